@@ -1,0 +1,1 @@
+"""Experiments that test the theorems of Cao & Gao and of Chen, Miao & Wang."""
