@@ -6,6 +6,7 @@ sources, argument types and processor, and one process compiles it while the oth
 """
 
 import os
+import time
 import types
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -39,6 +40,8 @@ class Cached:
     what it was built from: a `variant` label, the `modules` of the parts, and any user's `files`.
     """
 
+    compile_seconds = 0.0  # processor time that this process has spent compiling and loading
+
     def __init__(
         self, kernel: Any, variant: str = "", modules: Iterable[str] = (), files: Iterable[Path] = ()
     ) -> None:
@@ -55,7 +58,9 @@ class Cached:
         """The machine code for arguments of these types. Keep it to call in a loop or under a timer."""
         signature = numba.typeof(arguments)
         if signature not in self._specialisations:
+            started = time.process_time()
             self._specialisations[signature] = self._compile(signature)
+            Cached.compile_seconds += time.process_time() - started
         return self._specialisations[signature]
 
     def _compile(self, signature: numba.types.Type) -> Callable[..., Any]:

@@ -1,0 +1,1 @@
+"""Intervals, rate fits and verdicts. Nothing here knows of either paper."""

@@ -1,0 +1,65 @@
+"""Estimates with two-sided confidence intervals."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betaincinv, stdtrit
+
+from regretlab.streams import stream
+
+CONFIDENCE = 0.999  # high enough that another seed does not flip a verdict among hundreds
+RESAMPLES = 1000
+
+
+class Interval(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+def exactly(value: float) -> Interval:
+    """A computed value that has no sampling error."""
+    return Interval(float(value), float(value), float(value))
+
+
+def proportion(successes: int, trials: int, confidence: float = CONFIDENCE) -> Interval:
+    """The Clopper-Pearson interval. With no trials it is [0, 1]."""
+    tail = (1 - confidence) / 2
+    low = betaincinv(successes, trials - successes + 1, tail) if successes > 0 else 0.0
+    high = betaincinv(successes + 1, trials - successes, 1 - tail) if successes < trials else 1.0
+    return Interval(float(successes / trials) if trials else np.nan, float(low), float(high))
+
+
+def share(events: ArrayLike, confidence: float = CONFIDENCE) -> Interval:
+    """The proportion of independent events that are true."""
+    return proportion(int(np.count_nonzero(events)), np.size(events), confidence)
+
+
+def mean(values: ArrayLike, confidence: float = CONFIDENCE) -> Interval:
+    """Student's interval. For a paired comparison, pass the differences."""
+    sample = np.asarray(values, dtype=float)
+    error = sample.std(ddof=1) / np.sqrt(sample.size) if sample.size > 1 else np.inf
+    return _student(sample.mean(), error, sample.size, confidence)
+
+
+def bootstrap(
+    statistic: Callable[..., float], *samples: ArrayLike, confidence: float = CONFIDENCE
+) -> Interval:
+    """Student's interval on the bootstrap standard error of `statistic(*samples)`.
+
+    Each sample is resampled on its own, by whole rows, so paired data go in one array with a row per run.
+    Percentiles are not used: at this confidence they are far too narrow for a few dozen runs.
+    """
+    arrays = [np.asarray(sample) for sample in samples]
+    runs = min(map(len, arrays))
+    rng = stream(0, "bootstrap")
+    copies = [statistic(*(a[rng.integers(len(a), size=len(a))] for a in arrays)) for _ in range(RESAMPLES)]
+    error = np.std(copies) * np.sqrt(runs / (runs - 1)) if runs > 1 and np.isfinite(copies).all() else np.inf
+    return _student(statistic(*arrays), error, runs, confidence)
+
+
+def _student(estimate: float, error: float, runs: int, confidence: float) -> Interval:
+    margin = error * stdtrit(max(runs - 1, 1), (1 + confidence) / 2)
+    return Interval(float(estimate), float(estimate - margin), float(estimate + margin))

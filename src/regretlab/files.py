@@ -1,0 +1,23 @@
+"""Writing files so that a failure loses nothing and a spreadsheet runs nothing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """A scratch path beside the target, which takes its place only if the block finishes."""
+    scratch = target.with_name(f".{uuid4().hex}{target.suffix}")
+    try:
+        yield scratch
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def as_text(cell: object) -> object:
+    """Mark text that a spreadsheet would take for a formula with a leading apostrophe."""
+    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if risky else cell

@@ -1,0 +1,1 @@
+"""What the workflow's rules call: config, shards, tables, notebooks and the report."""

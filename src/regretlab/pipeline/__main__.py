@@ -1,0 +1,59 @@
+"""The steps that the workflow's rules run. Each imports only what it needs, since every job pays for it."""
+
+import json
+import sys
+from pathlib import Path
+
+import typer
+
+from regretlab.inputs import InputError
+from regretlab.pipeline.layout import Layout
+from regretlab.pipeline.timing import recorded
+
+steps = typer.Typer(pretty_exceptions_enable=False)
+
+
+@steps.command()
+def simulate(outdir: Path, study: str, shard: str, seed: int, task: str) -> None:
+    from regretlab.compiled import Cached
+    from regretlab.pipeline import shards
+    from regretlab.pipeline.tasks import Task
+
+    layout = Layout(outdir)
+    with recorded(layout.timing("simulate", f"{study}/{shard}")) as record:
+        shards.simulate(Task.from_json(task), seed, layout.results, layout.shard(study, shard))
+        record["compile_seconds"] = Cached.compile_seconds
+
+
+@steps.command()
+def aggregate(outdir: Path, study: str, scale: str, seed: int, settings: str) -> None:
+    from regretlab.pipeline.aggregate import aggregate
+    from regretlab.pipeline.study import Study
+
+    layout = Layout(outdir)
+    with recorded(layout.timing("aggregate", study)):
+        aggregate(Study(study, json.loads(settings), seed), scale, layout)
+
+
+@steps.command()
+def draw(outdir: Path, study: str) -> None:
+    from regretlab.pipeline.notebooks import execute
+
+    layout = Layout(outdir)
+    with recorded(layout.timing("draw", study)):
+        execute(study, layout)
+
+
+@steps.command()
+def claims(outdir: Path, studies: list[str]) -> None:
+    from regretlab.pipeline.tables import merged_claims, write_table
+
+    layout = Layout(outdir)
+    write_table(merged_claims(layout, studies), layout.claims)
+
+
+if __name__ == "__main__":
+    try:
+        steps()
+    except InputError as error:
+        sys.exit(f"error: {error}")

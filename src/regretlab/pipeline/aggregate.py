@@ -1,0 +1,36 @@
+"""From a study's shards to its tables and claims."""
+
+import shutil
+from collections import defaultdict
+
+import pandas as pd
+
+from regretlab.pipeline import shards
+from regretlab.pipeline.layout import Layout
+from regretlab.pipeline.study import Study, part
+from regretlab.pipeline.tables import CLAIM_KEY, write_table
+
+
+def aggregate(study: Study, scale: str, layout: Layout) -> None:
+    data = gather(study, layout)
+    tables = part(study.name, "summary").tables(data, study.settings)
+    claims = pd.DataFrame(claim.row() for claim in part(study.name, "claims").claims(data, study.settings))
+    if (repeated := claims.duplicated(CLAIM_KEY)).any():
+        raise ValueError(f"claims share a key:\n{claims.loc[repeated, CLAIM_KEY].to_string()}")
+    if unplanned := set(claims.figure) - set(study.plan.FIGURES):
+        raise ValueError(f"claims name figures that are not in the plan: {unplanned}")
+
+    folder = layout.table(study.name, "claims").parent
+    shutil.rmtree(folder, ignore_errors=True)  # or a table that the study no longer makes would linger
+    folder.mkdir(parents=True)
+    tables["claims"] = claims.assign(study=study.name, scale=scale, seed=study.seed)
+    for name, table in tables.items():
+        write_table(table, layout.table(study.name, name))
+
+
+def gather(study: Study, layout: Layout) -> dict[str, pd.DataFrame]:
+    """The shards of each function as one table, in the plan's order, whatever order they finished in."""
+    parts = defaultdict(list)
+    for name, task in study.tasks.items():
+        parts[task.function.__name__].append(shards.read(layout.shard(study.name, name)))
+    return {function: pd.concat(tables, ignore_index=True) for function, tables in parts.items()}

@@ -1,0 +1,44 @@
+"""Where the project's own files are, and where a run puts what it writes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from regretlab.sources import PACKAGE
+
+# A wheel carries the Snakefile, config and notebooks inside the package; a checkout has them at its top.
+PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
+
+
+@dataclass(frozen=True)
+class Layout:
+    outdir: Path
+
+    @property
+    def results(self) -> Path:
+        return self.outdir / "results"
+
+    @property
+    def claims(self) -> Path:
+        return self.results / "claims.csv"
+
+    @property
+    def report(self) -> Path:
+        return self.results / "report.html"
+
+    def shard(self, study: str, name: str) -> Path:
+        return self.results / "raw" / study / f"{name}.parquet"
+
+    def table(self, study: str, name: str) -> Path:
+        return self.results / "tables" / study / f"{name}.csv"
+
+    def notebook(self, study: str) -> Path:
+        return self.results / "notebooks" / f"{study}.ipynb"
+
+    def figure(self, name: str, extension: str = "png") -> Path:
+        return self.outdir / "figures" / f"{name}.{extension}"
+
+    def log(self, step: str, name: str) -> Path:
+        return self.results / "logs" / step / f"{name}.log"
+
+    def timing(self, step: str, name: str) -> Path:
+        return self.results / "timings" / step / f"{name}.json"

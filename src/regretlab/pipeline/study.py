@@ -1,0 +1,42 @@
+"""A study as the workflow sees it: a folder under studies/, with validated settings and a seed."""
+
+import pkgutil
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from regretlab import studies
+from regretlab.inputs import validated
+from regretlab.pipeline.tasks import Task
+from regretlab.sources import source_files
+
+STUDIES = [found.name.replace("_", "-") for found in pkgutil.iter_modules(studies.__path__) if found.ispkg]
+
+
+def part(study: str, name: str) -> ModuleType:
+    """A study's `plan`, `summary` or `claims` module."""
+    return import_module(_module_name(study, name))
+
+
+def _module_name(study: str, name: str) -> str:
+    return f"{studies.__name__}.{study.replace('-', '_')}.{name}"
+
+
+class Study:
+    def __init__(self, name: str, settings: Any, seed: int) -> None:
+        self.name = name
+        self.seed = seed
+        self.plan = part(name, "plan")
+        self.settings = validated(self.plan.Settings, settings, name)
+
+    @cached_property
+    def tasks(self) -> dict[str, Task]:
+        """The task of each shard, by name, in the order of the plan."""
+        return {task.name(self.seed): task for task in self.plan.tasks(self.settings)}
+
+    def analysis_sources(self) -> list[Path]:
+        """The files whose edits make the tables stale."""
+        analysis = (_module_name(self.name, name) for name in ("plan", "summary", "claims"))
+        return source_files("regretlab.pipeline.aggregate", *analysis)

@@ -1,0 +1,35 @@
+"""Tables on disk, and the claims of several studies as one."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from regretlab.files import as_text, replacing
+from regretlab.pipeline.layout import Layout
+
+CLAIM_KEY = ["claim", "check", "instance", "form"]
+
+
+def write_table(table: pd.DataFrame, file: Path) -> None:
+    """CSV with eight significant digits, which hides the last bits in which processors differ."""
+    text = table.select_dtypes(exclude=["number", "bool"])
+    safe = table.assign(**{column: text[column].map(as_text) for column in text})
+    with replacing(file) as scratch:
+        safe.to_csv(scratch, index=False, float_format="%.8g")
+
+
+def read_table(file: Path) -> pd.DataFrame:
+    return pd.read_csv(file, keep_default_na=False, na_values=[""])
+
+
+def merged_claims(layout: Layout, studies: Iterable[str]) -> pd.DataFrame:
+    """The studies' claims, sorted by key, with theorem-2 before theorem-10."""
+    claims = pd.concat(read_table(layout.table(study, "claims")) for study in studies)
+    if (repeated := claims.duplicated(CLAIM_KEY, keep=False)).any():
+        raise ValueError(f"studies share a claim:\n{claims.loc[repeated, ['study', *CLAIM_KEY]].to_string()}")
+    return claims.sort_values(CLAIM_KEY, key=_padded, ignore_index=True)
+
+
+def _padded(column: pd.Series) -> pd.Series:
+    return column.astype(str).str.replace(r"\d+", lambda digits: digits[0].zfill(20), regex=True)

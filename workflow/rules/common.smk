@@ -1,0 +1,51 @@
+import os
+import sys
+from pathlib import Path
+
+from regretlab.inputs import InputError
+from regretlab.pipeline.config import load_run
+from regretlab.pipeline.layout import PROJECT
+from regretlab.sources import PACKAGE, source_files
+
+try:
+    RUN = load_run(config)
+except InputError as error:
+    sys.exit(f"error in the config: {error}")
+
+LAYOUT = RUN.layout
+STUDIES = RUN.studies
+ENVIRONMENT = str(PROJECT / "environment.yml")
+
+# Jobs use the interpreter that runs Snakemake, whether or not its environment is activated.
+os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+
+wildcard_constraints:
+    study="[a-z0-9-]+",
+    shard="[A-Za-z0-9_-]+",
+
+
+def task(wildcards):
+    return STUDIES[wildcards.study].tasks[wildcards.shard]
+
+
+def generated_inputs(wildcards):
+    """A shard's name covers their content, so their age is irrelevant."""
+    return [ancient(str(LAYOUT.results / path)) for path in task(wildcards).generated()]
+
+
+def shard_files(wildcards):
+    return [LAYOUT.shard(wildcards.study, name) for name in STUDIES[wildcards.study].tasks]
+
+
+def figure_files(study):
+    return [LAYOUT.figure(name, kind) for name in STUDIES[study].plan.FIGURES for kind in ("png", "pdf")]
+
+
+def study_outputs(study):
+    return [LAYOUT.table(study, "claims"), LAYOUT.notebook(study), *figure_files(study)]
+
+
+def outdir(wildcards, output):
+    """Relative paths start with ./ so that none is taken for an option."""
+    return os.path.join(".", LAYOUT.outdir)

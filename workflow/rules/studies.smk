@@ -1,0 +1,73 @@
+rule simulate:
+    """One shard. Its name holds a digest of its settings, seed and sources, so it is never stale."""
+    input:
+        generated_inputs,
+    output:
+        LAYOUT.shard("{study}", "{shard}"),
+    log:
+        LAYOUT.log("simulate", "{study}/{shard}"),
+    conda:
+        ENVIRONMENT
+    params:
+        outdir=outdir,
+        seed=RUN.seed,
+        task=lambda wildcards, output: task(wildcards).to_json(),
+    message:
+        "Simulating {wildcards.study}/{wildcards.shard}"
+    shell:
+        "python -m regretlab.pipeline simulate {params.outdir:q} {wildcards.study} {wildcards.shard}"
+        " {params.seed} {params.task:q} 2>&1 | tee {log:q}"
+
+
+rule aggregate:
+    """A study's tables, with its claims."""
+    input:
+        shard_files,
+        lambda wildcards: STUDIES[wildcards.study].analysis_sources(),
+    output:
+        LAYOUT.table("{study}", "claims"),
+    log:
+        LAYOUT.log("aggregate", "{study}"),
+    conda:
+        ENVIRONMENT
+    params:
+        outdir=outdir,
+        scale=RUN.scale,
+        seed=RUN.seed,
+        settings=lambda wildcards: STUDIES[wildcards.study].settings.model_dump_json(),
+    message:
+        "Aggregating {wildcards.study}"
+    shell:
+        "python -m regretlab.pipeline aggregate {params.outdir:q} {wildcards.study} {params.scale}"
+        " {params.seed} {params.settings:q} 2>&1 | tee {log:q}"
+
+
+for study in STUDIES:
+
+    rule:
+        name:
+            f"draw-{study}"
+        input:
+            LAYOUT.table(study, "claims"),
+            PROJECT / "notebooks" / f"{study}.ipynb",
+            PACKAGE / "plotting.py",
+        output:
+            LAYOUT.notebook(study),
+            [report(str(figure), category=study) for figure in figure_files(study)],
+        log:
+            LAYOUT.log("draw", study),
+        conda:
+            ENVIRONMENT
+        params:
+            outdir=outdir,
+            study=study,
+        message:
+            "Drawing {params.study}"
+        shell:
+            "python -m regretlab.pipeline draw {params.outdir:q} {params.study} 2>&1 | tee {log:q}"
+
+    rule:
+        name:
+            study
+        input:
+            study_outputs(study),
