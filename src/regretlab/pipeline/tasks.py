@@ -16,7 +16,7 @@ from regretlab.sources import digest, source_files
 
 @dataclass(frozen=True)
 class Generated:
-    """A file that a rule writes under results/. The function gets its path; `version` stands for its content."""
+    """A file that a rule writes under results/. The function gets its path; `version` names its content."""
 
     path: str
     version: str
