@@ -1,0 +1,1 @@
+"""Private personalised pricing (Chen, Miao & Wang): markets, mechanisms, policies and engines."""

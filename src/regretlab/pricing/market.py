@@ -1,0 +1,88 @@
+"""What a market is: the ranges that it declares, its customers, and how they answer a price."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import AfterValidator
+
+from regretlab.compiled import formula
+from regretlab.inputs import Number
+
+Range = tuple[float, float]
+
+
+def _ordered(prices: Range) -> Range:
+    if not 0 <= prices[0] < prices[1] <= 1e9:
+        raise ValueError("should be [low, high] with 0 ≤ low < high ≤ 1e9")
+    return prices
+
+
+Prices = Annotated[tuple[Number, Number], AfterValidator(_ordered)]
+
+
+class Declared(NamedTuple):
+    """All that a policy knows in advance. Features lie in [0, 1]^dimension; ranges are pairs of floats."""
+
+    dimension: int
+    prices: Range
+    demand: Range
+    revenue: Range
+
+
+class Demand(NamedTuple):
+    """Three module-level `@formula` functions of one customer's row x."""
+
+    mean: Callable[[np.ndarray, float], float]  # (x, price) → E[y]
+    draw: Callable[[np.ndarray, float, float], float]  # (x, price, shock uniform on [0, 1)) → y
+    best_price: Callable[[np.ndarray], float]  # the peak of price × mean; the engine clips it to the range
+
+
+class LinearCube(NamedTuple):
+    """A cube whose customers buy one unit with mean probability `intercept − slope × price`."""
+
+    mass: float  # the share of all customers
+    intercept: float
+    slope: float
+    spread_loss: float  # what the cube's best single price loses per customer, against personal prices
+
+
+@dataclass(frozen=True)
+class Market:
+    """`customers(rng, n)` gives n rows. A policy sees the first `dimension` columns.
+
+    Further columns are hidden from it, and carry whatever else the demand functions need.
+    The leap engine needs `linear_cube(corner, width)` as well.
+    """
+
+    declared: Declared
+    customers: Callable[[np.random.Generator, int], np.ndarray]
+    demand: Demand
+    linear_cube: Callable[[np.ndarray, float], LinearCube] | None = None
+
+
+class Sale(NamedTuple):
+    """What a policy is told of one customer's answer."""
+
+    price: float
+    demand: float  # y, clipped to the declared range
+    revenue: float  # u = (p·y − low)/(high − low), clipped to [0, 1]
+
+
+@formula
+def clip(value: float, limits: Range) -> float:
+    return min(max(value, limits[0]), limits[1])
+
+
+@formula
+def sale_of(declared: Declared, price: float, demand: float) -> Sale:
+    """Every sensitivity rests on this clipping, whatever a customer does."""
+    low, high = declared.revenue
+    return Sale(price, clip(demand, declared.demand), clip((price * demand - low) / (high - low), (0.0, 1.0)))
+
+
+@formula
+def placebo_sale(declared: Declared, price: float) -> Sale:
+    """The middle of each range, whatever was sold: a policy fed this has nothing to learn from."""
+    return Sale(price, (declared.demand[0] + declared.demand[1]) / 2, 0.5)

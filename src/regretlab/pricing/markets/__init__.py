@@ -1,0 +1,1 @@
+"""One market a file, each with `Settings` and `build(settings, horizon, rng)`."""

@@ -1,0 +1,43 @@
+"""`linear-demand`: two uniform features, and y = 0.4 + 0.6x₁ + 0.6x₂ − 0.2p + U[−0.1, 0.1], not truncated."""
+
+import math
+
+import numpy as np
+
+from regretlab.compiled import formula
+from regretlab.inputs import Strict
+from regretlab.pricing.market import Declared, Demand, Market, Prices, clip
+
+BASE, TASTE, SLOPE, NOISE = 0.4, 0.6, 0.2, 0.1
+
+
+class Settings(Strict):
+    prices: Prices = (0.5, 4.5)
+
+
+@formula
+def mean_demand(x: np.ndarray, price: float) -> float:
+    return BASE + TASTE * (x[0] + x[1]) - SLOPE * price
+
+
+@formula
+def demand(x: np.ndarray, price: float, shock: float) -> float:
+    return mean_demand(x, price) + NOISE * (2 * shock - 1)
+
+
+@formula
+def best_price(x: np.ndarray) -> float:
+    return mean_demand(x, 0.0) / (2 * SLOPE)
+
+
+def build(settings: Settings, horizon: int, rng: np.random.Generator) -> Market:
+    """The ranges follow from the prices; the highest revenue is rounded up to a tenth."""
+    low, high = settings.prices
+    least, most = BASE - NOISE, BASE + 2 * TASTE + NOISE
+    peak = clip(most / (2 * SLOPE), settings.prices)
+    revenue = (
+        min(price * (least - SLOPE * price) for price in settings.prices),
+        math.ceil(10 * peak * (most - SLOPE * peak)) / 10,
+    )
+    declared = Declared(2, settings.prices, (least - SLOPE * high, most - SLOPE * low), revenue)
+    return Market(declared, lambda rng, n: rng.random((n, 2)), Demand(mean_demand, demand, best_price))

@@ -1,0 +1,98 @@
+"""Privacy mechanisms. Each computes its ε from its noise scale.
+
+Neighbouring inputs differ in one customer's features and demand. Seeded floating-point noise suits a
+simulation, and not a real release.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from regretlab.compiled import kernel
+
+REPORT_SENSITIVITY = 2.0
+
+
+def laplace_epsilon(sensitivity: float, scale: float) -> float:
+    """Lap(b) on each entry of a vector that moves by at most Δ in ℓ₁ shifts the log-density by Δ/b."""
+    return sensitivity / scale
+
+
+@kernel
+def laplace(scale: float, rng: np.random.Generator) -> float:
+    """Lap(b): an exponential of mean b with a random sign, which is faster than inverting the law."""
+    return math.copysign(scale * rng.standard_exponential(), rng.random() - 0.5)
+
+
+@kernel
+def laplace_sum(scale: float, terms: int, rng: np.random.Generator) -> float:
+    """A sum of n draws of Lap(b) has the law of b·(Gamma(n) − Gamma(n))."""
+    return scale * (rng.standard_gamma(float(terms)) - rng.standard_gamma(float(terms)))
+
+
+@kernel
+def local_report(
+    report: np.ndarray, cube: int, revenue: float, scale: float, rng: np.random.Generator
+) -> None:
+    """Fill `report` with the revenue in the customer's own cube, 0 in the others, plus Lap(b) in all."""
+    for place in range(len(report)):
+        report[place] = laplace(scale, rng)
+    report[cube] += revenue
+
+
+def report_epsilon(scale: float) -> float:
+    """Another customer empties one place and fills another, each by at most 1, so Δ = 2."""
+    return laplace_epsilon(REPORT_SENSITIVITY, scale)
+
+
+class Tree(NamedTuple):
+    """Binary-tree aggregation (EC.1) of the running sum of a vector.
+
+    A node is the sum over a dyadic block of rounds, plus Lap(b) drawn once. The release after n rounds adds
+    one node for each binary digit 1 of n. Those blocks tile the n rounds, so the release is the exact total
+    plus those nodes' noise, which is how it is stored.
+    """
+
+    scale: float
+    rounds: np.ndarray  # (1,) rounds so far
+    totals: np.ndarray  # (width,) exact, and never shown
+    noise: np.ndarray  # (levels + 1, width): row k adds up the noise of the k largest nodes in use
+    released: np.ndarray  # (width,)
+
+
+def new_tree(capacity: int, width: int, scale: float) -> Tree:
+    """An empty tree for at most `capacity` rounds."""
+    noise = np.zeros((capacity.bit_length() + 1, width))
+    return Tree(float(scale), np.zeros(1, np.int64), np.zeros(width), noise, np.zeros(width))
+
+
+def tree_epsilon(tree: Tree, sensitivity: float) -> float:
+    """A round lies in one node of each level, so a change of Δ in it moves the nodes by levels × Δ in ℓ₁."""
+    return laplace_epsilon((len(tree.noise) - 1) * sensitivity, tree.scale)
+
+
+@kernel
+def aggregate(tree: Tree, values: np.ndarray, rounds: int, rng: np.random.Generator) -> None:
+    """Add `rounds` rounds whose vectors sum to `values`, and update `tree.released`."""
+    scale, clock, totals, noise, released = tree
+    before, after = clock[0], clock[0] + rounds
+    clock[0] = after
+    in_use = _ones(after)
+    while before != after:  # the nodes that stay in use are those of the common leading digits
+        before, after = before >> 1, after >> 1
+    for node in range(_ones(after), in_use):
+        for place in range(len(totals)):
+            noise[node + 1, place] = noise[node, place] + laplace(scale, rng)
+    for place in range(len(totals)):
+        totals[place] += values[place]
+        released[place] = totals[place] + noise[in_use, place]
+
+
+@kernel
+def _ones(number: int) -> int:
+    count = 0
+    while number:
+        number &= number - 1
+        count += 1
+    return count

@@ -1,0 +1,1 @@
+"""One pricing policy a file, each with a `POLICY`."""

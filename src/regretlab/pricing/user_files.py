@@ -1,0 +1,82 @@
+"""Markets and policies by name, or from a user's own file."""
+
+from functools import cache
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
+
+from regretlab.inputs import InputError, Number, Strict, unknown, validated, within
+from regretlab.plugins import label, load
+from regretlab.pricing.market import Declared, Demand, Market, Prices, Range
+from regretlab.pricing.policy import Policy, PolicySettings
+from regretlab.pricing.registry import MARKETS, POLICIES
+
+MARKET_FUNCTIONS = ("customers", "mean_demand", "demand", "best_price")
+POLICY_FUNCTIONS = ("start", "offer", "observe")
+
+
+def _increasing(limits: Range) -> Range:
+    if limits[0] >= limits[1]:
+        raise ValueError("should be (low, high) with low < high")
+    return limits
+
+
+Limits = Annotated[tuple[Number, Number], AfterValidator(_increasing)]
+
+
+class _Constants(Strict):
+    DIMENSION: Annotated[int, within(1, 10)]
+    PRICES: Prices
+    DEMAND: Limits
+    REVENUE: Limits
+
+
+def is_market(file: Path) -> bool:
+    return any(hasattr(load(file), name) for name in ("PRICES", "customers", "mean_demand", "best_price"))
+
+
+def is_policy(file: Path) -> bool:
+    return hasattr(load(file), "offer")
+
+
+def find_market(name: str | Path) -> Any:
+    """A market's module: its `Settings`, and `build(settings, horizon, rng)`."""
+    if isinstance(name, Path):
+        return _market_from(load(name))
+    if name not in MARKETS:
+        raise unknown("market", name, MARKETS)
+    return MARKETS[name]
+
+
+def find_policy(name: str | Path) -> Policy:
+    if isinstance(name, Path):
+        return _policy_from(load(name), label(name))
+    if name not in POLICIES:
+        raise unknown("pricing policy", name, POLICIES)
+    return POLICIES[name]
+
+
+@cache
+def _market_from(module: ModuleType) -> SimpleNamespace:
+    _require(module, "market", (*_Constants.model_fields, *MARKET_FUNCTIONS))
+    given = validated(_Constants, {name: getattr(module, name) for name in _Constants.model_fields})
+    declared = Declared(given.DIMENSION, given.PRICES, given.DEMAND, given.REVENUE)
+    market = Market(declared, module.customers, Demand(module.mean_demand, module.demand, module.best_price))
+    return SimpleNamespace(Settings=Strict, build=lambda settings, horizon, rng: market)
+
+
+@cache
+def _policy_from(module: ModuleType, name: str) -> Policy:
+    _require(module, "pricing policy", POLICY_FUNCTIONS)
+
+    def start(declared: Declared, horizon: int, settings: PolicySettings) -> Any:
+        return module.start(declared, horizon, settings.epsilon)
+
+    return Policy(name, PolicySettings, start, module.offer, module.observe)
+
+
+def _require(module: ModuleType, kind: str, names: tuple[str, ...]) -> None:
+    if missing := [name for name in names if not hasattr(module, name)]:
+        raise InputError(f"{module.__file__}: a {kind} must define {', '.join(missing)}")
