@@ -21,10 +21,15 @@ from platformdirs import user_cache_path
 from regretlab.sources import digest, source_files
 
 # Division by zero follows NumPy, which spares a check at every division.
-kernel = numba.njit(error_model="numpy")
+kernel = numba.njit(error_model="numpy", _nrt=True, forceinline=False)  # not inherited from a lean caller
 inlined = numba.njit(error_model="numpy", inline="always")
+# For kernels that allocate nothing and that only kernels call. Counting references to a state's arrays
+# would cost more than the work itself, and a wrapper for Python would double the time to compile.
+lean = numba.njit(
+    error_model="numpy", _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
+)
 # Plain Python when Python calls it, and compiled into any kernel that calls it.
-formula = register_jitable(error_model="numpy")
+formula = register_jitable(error_model="numpy", _nrt=True)
 
 KERNEL: Any = None  # rebound for each entry point; a closure would never hit the cache
 

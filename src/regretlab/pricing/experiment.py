@@ -12,6 +12,7 @@ from regretlab.compiled import Cached
 from regretlab.inputs import InputError, Strict, unknown, validated, within
 from regretlab.plugins import label
 from regretlab.pricing import leap, step
+from regretlab.pricing.contract import vouch_for
 from regretlab.pricing.market import Market
 from regretlab.pricing.policy import Policy
 from regretlab.pricing.user_files import find_market, find_policy
@@ -43,6 +44,9 @@ class Experiment:
         self.horizon = validated(_Size, {"horizon": horizon}).horizon
         self.policy = policy if isinstance(policy, Policy) else find_policy(policy)
         self._source = market if isinstance(market, Market) else find_market(market)
+        for source in (market, policy):
+            if isinstance(source, Path):
+                vouch_for(source)
         if settings.get("engine") == "leap" and self.policy.leap:
             settings.setdefault("test_growth", leap.USUAL_GROWTH)
         market_model = Strict if isinstance(self._source, Market) else self._source.Settings

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regretlab.compiled import Cached, kernel
+from regretlab.compiled import Cached, kernel, lean
 from regretlab.inputs import InputError
 from regretlab.pricing.cubes import corner_of
 from regretlab.pricing.market import Declared, LinearCube, Market, placebo_sale, sale_of
@@ -127,7 +127,7 @@ def schedule(horizon: int, growth: float) -> np.ndarray:
     return np.array(rounds[1:], np.int64)
 
 
-@kernel
+@lean
 def _loss(intervals: np.ndarray, cube: LinearCube, rounds: int) -> float:
     """Expected regret within the cube over `rounds` rounds from the start of a cycle: b·(p − a/2b)² each."""
     loss = 0.0
@@ -160,7 +160,7 @@ def _draw_stretch(
         sums[REVENUE, number], sums[COUNT, number] = revenue, arrivals
 
 
-@kernel
+@lean
 def _record(trace: Trace, test: int, search: Any, stretch: np.ndarray) -> None:
     trace.cuts[test] = search.cuts[0]
     continued = test > 0 and trace.cuts[test - 1] == search.cuts[0]

@@ -5,21 +5,24 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 import numpy as np
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from regretlab.compiled import formula
-from regretlab.inputs import Number
+from regretlab.inputs import Number, Strict, within
 
 Range = tuple[float, float]
 
 
-def _ordered(prices: Range) -> Range:
-    if not 0 <= prices[0] < prices[1] <= 1e9:
-        raise ValueError("should be [low, high] with 0 ≤ low < high ≤ 1e9")
-    return prices
+def _increasing(limits: Range) -> Range:
+    if limits[0] >= limits[1]:
+        raise ValueError("should be [low, high] with low < high")
+    return limits
 
 
-Prices = Annotated[tuple[Number, Number], AfterValidator(_ordered)]
+Dimension = Annotated[int, within(1, 10)]
+Limits = Annotated[tuple[Number, Number], AfterValidator(_increasing)]
+_Price = Annotated[Number, Field(ge=0, le=1e9)]
+Prices = Annotated[tuple[_Price, _Price], AfterValidator(_increasing)]
 
 
 class Declared(NamedTuple):
@@ -29,6 +32,18 @@ class Declared(NamedTuple):
     prices: Range
     demand: Range
     revenue: Range
+
+
+class Ranges(Strict):
+    """Validates what a user declares."""
+
+    dimension: Dimension
+    prices: Prices
+    demand: Limits
+    revenue: Limits
+
+    def declared(self) -> Declared:
+        return Declared(self.dimension, self.prices, self.demand, self.revenue)
 
 
 class Demand(NamedTuple):

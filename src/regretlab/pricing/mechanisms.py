@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regretlab.compiled import kernel
+from regretlab.compiled import kernel, lean
 
 REPORT_SENSITIVITY = 2.0
 
@@ -19,7 +19,7 @@ def laplace_epsilon(sensitivity: float, scale: float) -> float:
     return sensitivity / scale
 
 
-@kernel
+@lean
 def laplace(scale: float, rng: np.random.Generator) -> float:
     """Lap(b): an exponential of mean b with a random sign, which is faster than inverting the law."""
     return math.copysign(scale * rng.standard_exponential(), rng.random() - 0.5)
@@ -31,7 +31,7 @@ def laplace_sum(scale: float, terms: int, rng: np.random.Generator) -> float:
     return scale * (rng.standard_gamma(float(terms)) - rng.standard_gamma(float(terms)))
 
 
-@kernel
+@lean
 def local_report(
     report: np.ndarray, cube: int, revenue: float, scale: float, rng: np.random.Generator
 ) -> None:
@@ -72,7 +72,7 @@ def tree_epsilon(tree: Tree, sensitivity: float) -> float:
     return laplace_epsilon((len(tree.noise) - 1) * sensitivity, tree.scale)
 
 
-@kernel
+@lean
 def aggregate(tree: Tree, values: np.ndarray, rounds: int, rng: np.random.Generator) -> None:
     """Add `rounds` rounds whose vectors sum to `values`, and update `tree.released`."""
     scale, clock, totals, noise, released = tree
@@ -89,7 +89,7 @@ def aggregate(tree: Tree, values: np.ndarray, rounds: int, rng: np.random.Genera
         released[place] = totals[place] + noise[in_use, place]
 
 
-@kernel
+@lean
 def _ones(number: int) -> int:
     count = 0
     while number:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from regretlab.compiled import formula, kernel
+from regretlab.compiled import formula, lean
 from regretlab.inputs import InputError, Number, within
 from regretlab.pricing.cubes import cube_of, side_for
 from regretlab.pricing.market import Declared
@@ -69,7 +69,7 @@ def price_at(intervals: np.ndarray, cube: int, number: int) -> float:
     return min(low + (high - low) * number / (PRICES - 1), high)
 
 
-@kernel
+@lean
 def offer(state: Any, t: int, x: np.ndarray, rng: np.random.Generator) -> float:
     """Round t offers price number t mod 5 of the customer's cube."""
     return price_at(state.search.intervals, cube_of(x, state.search.side), t % PRICES)
@@ -81,7 +81,7 @@ def next_test(last: int, growth: float) -> int:
     return last + (PRICES * max(1, math.ceil(growth * last / PRICES)) if growth else 1)
 
 
-@kernel
+@lean
 def is_due(search: Search, rounds: int) -> bool:
     """Whether a test falls after this many rounds. Call it once a round."""
     due = rounds == next_test(search.last_test[0], search.test_growth)
@@ -90,7 +90,7 @@ def is_due(search: Search, rounds: int) -> bool:
     return due
 
 
-@kernel
+@lean
 def cut(search: Search, cube: int, rising: bool, rounds: int) -> None:
     """Drop the lowest quarter if revenue is rising, else the highest, and restart the cube's sums."""
     if rising:
@@ -121,7 +121,7 @@ def margins(horizon: int, constants: str, epsilon: float) -> Margins:
     return Margins(0.001 * math.sqrt(math.log(horizon)), 0.01 * least_count, least_count)
 
 
-@kernel
+@lean
 def climbs(sums: np.ndarray, cube: int, end: int, margins: Margins) -> bool:
     """Whether mean revenue climbs from an end price to the middle one (EC.8 from 0, EC.9 from 4).
 
@@ -139,7 +139,7 @@ def climbs(sums: np.ndarray, cube: int, end: int, margins: Margins) -> bool:
     return min(inner - outer, middle - inner) >= margin
 
 
-@kernel
+@lean
 def review_means(search: Search, cubes: range, margins: Margins, rounds: int) -> None:
     """Cut each of these cubes whose mean revenues call for it."""
     sums = search.sums

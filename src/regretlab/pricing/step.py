@@ -12,13 +12,13 @@ import numpy as np
 from numba.core.types.function_type import CompileResultWAP
 from numba.experimental import function_type  # noqa: F401 (teaches Numba the type of a function pointer)
 
-from regretlab.compiled import Cached, kernel
+from regretlab.compiled import Cached, lean
 from regretlab.inputs import InputError
 from regretlab.pricing.market import Declared, Demand, Market, Range, clip, placebo_sale, sale_of
 from regretlab.pricing.policy import Policy, assembled
 
 LONGEST_HORIZON = 10**9
-BATCH = 2**14  # customers drawn at once, so that memory does not grow with the horizon
+BATCH = 2**16  # customers drawn at once, so that memory does not grow with the horizon
 
 
 class Outcome(NamedTuple):
@@ -56,7 +56,10 @@ def run(
         arguments = (state, market.declared, batch, _pointer(market.demand), placebo, noise)
         if not first:
             sell = _seller(policy.offer, policy.observe).compiled_for(*arguments)
-        sell(*arguments)
+        try:
+            sell(*arguments)
+        except IndexError:
+            raise InputError(f"{policy.name} indexed past the end of an array") from None
         low, high = market.declared.prices
         if not low - 1e-9 * high <= batch.prices.min() <= batch.prices.max() <= high + 1e-9 * high:
             raise InputError(f"{policy.name} offered a price outside the declared range [{low:g}, {high:g}]")
@@ -90,7 +93,7 @@ def best_flat_price(market: Market, customers: np.ndarray) -> tuple[float, Outco
 
 @cache
 def _seller(offer: Any, observe: Any) -> Cached:
-    @kernel
+    @lean
     def sell(state: Any, declared: Declared, batch: Batch, demand: Any, placebo: bool, rng: Any) -> None:
         for i in range(len(batch.prices)):
             t, x = batch.first_round + i, batch.customers[i, : declared.dimension]
@@ -109,7 +112,7 @@ def _pointer(demand: Demand) -> CompileResultWAP:
     """The market's demand as a pointer. Like every cached entry point, it takes one tuple of arguments."""
     draw = demand.draw
 
-    @kernel
+    @lean
     def respond(x: np.ndarray, price: float, shock: float) -> float:
         return 1.0 * draw(x, price, shock)
 
@@ -121,7 +124,7 @@ def _pointer(demand: Demand) -> CompileResultWAP:
 def _scorer(demand: Demand) -> Cached:
     mean, _, best_price = demand
 
-    @kernel
+    @lean
     def total(customers: np.ndarray, prices: np.ndarray, limits: Range) -> tuple[float, float]:
         regret = best_revenue = 0.0
         for i in range(len(prices)):

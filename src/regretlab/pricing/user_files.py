@@ -3,34 +3,19 @@
 from functools import cache
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import AfterValidator
+import numba
 
-from regretlab.inputs import InputError, Number, Strict, unknown, validated, within
+from regretlab.inputs import InputError, Strict, unknown, validated
 from regretlab.plugins import label, load
-from regretlab.pricing.market import Declared, Demand, Market, Prices, Range
+from regretlab.pricing.market import Declared, Demand, Market, Ranges
 from regretlab.pricing.policy import Policy, PolicySettings
 from regretlab.pricing.registry import MARKETS, POLICIES
 
+MARKET_CONSTANTS = ("DIMENSION", "PRICES", "DEMAND", "REVENUE")
 MARKET_FUNCTIONS = ("customers", "mean_demand", "demand", "best_price")
 POLICY_FUNCTIONS = ("start", "offer", "observe")
-
-
-def _increasing(limits: Range) -> Range:
-    if limits[0] >= limits[1]:
-        raise ValueError("should be (low, high) with low < high")
-    return limits
-
-
-Limits = Annotated[tuple[Number, Number], AfterValidator(_increasing)]
-
-
-class _Constants(Strict):
-    DIMENSION: Annotated[int, within(1, 10)]
-    PRICES: Prices
-    DEMAND: Limits
-    REVENUE: Limits
 
 
 def is_market(file: Path) -> bool:
@@ -60,9 +45,9 @@ def find_policy(name: str | Path) -> Policy:
 
 @cache
 def _market_from(module: ModuleType) -> SimpleNamespace:
-    _require(module, "market", (*_Constants.model_fields, *MARKET_FUNCTIONS))
-    given = validated(_Constants, {name: getattr(module, name) for name in _Constants.model_fields})
-    declared = Declared(given.DIMENSION, given.PRICES, given.DEMAND, given.REVENUE)
+    _require(module, "market", (*MARKET_CONSTANTS, *MARKET_FUNCTIONS))
+    constants = {name.lower(): getattr(module, name) for name in MARKET_CONSTANTS}
+    declared = validated(Ranges, constants, Path(str(module.__file__)).stem).declared()
     market = Market(declared, module.customers, Demand(module.mean_demand, module.demand, module.best_price))
     return SimpleNamespace(Settings=Strict, build=lambda settings, horizon, rng: market)
 
@@ -74,7 +59,8 @@ def _policy_from(module: ModuleType, name: str) -> Policy:
     def start(declared: Declared, horizon: int, settings: PolicySettings) -> Any:
         return module.start(declared, horizon, settings.epsilon)
 
-    return Policy(name, PolicySettings, start, module.offer, module.observe)
+    guarded = numba.njit(error_model="numpy", boundscheck=True, _nrt=True, forceinline=False)
+    return Policy(name, PolicySettings, start, guarded(module.offer), guarded(module.observe))
 
 
 def _require(module: ModuleType, kind: str, names: tuple[str, ...]) -> None:

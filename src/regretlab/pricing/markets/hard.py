@@ -5,14 +5,13 @@ the boundary of its cube j. The grid has m = ⌈(ε√T)^(1/(d+2))⌉ whatever t
 """
 
 from functools import partial
-from typing import Annotated
 
 import numpy as np
 
 from regretlab.compiled import formula
-from regretlab.inputs import InputError, Strict, within
+from regretlab.inputs import InputError, Strict
 from regretlab.pricing.cubes import local_side
-from regretlab.pricing.market import Declared, Demand, LinearCube, Market
+from regretlab.pricing.market import Declared, Demand, Dimension, LinearCube, Market
 from regretlab.pricing.policy import Epsilon
 
 MOST_BUMPS = 10**7
@@ -20,7 +19,7 @@ NODES, WEIGHTS = np.polynomial.legendre.leggauss(8)
 
 
 class Settings(Strict):
-    dimension: Annotated[int, within(1, 10)] = 1
+    dimension: Dimension = 1
     epsilon: Epsilon = 1.0
 
 

@@ -10,14 +10,14 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from regretlab.compiled import formula
-from regretlab.inputs import InputError, Number, Strict, within
-from regretlab.pricing.market import Declared, Demand, LinearCube, Market, Prices, Range
+from regretlab.inputs import InputError, Number, Strict
+from regretlab.pricing.market import Declared, Demand, Dimension, LinearCube, Market, Prices, Range
 
 BASE, TASTE, SLOPE = 0.6, 0.3, 0.6
 
 
 class Settings(Strict):
-    dimension: Annotated[int, within(1, 10)] = 1
+    dimension: Dimension = 1
     prices: Prices = (0.0, 1.0)
     tilt: Annotated[Number, Field(ge=0, lt=1)] = 0.0
 

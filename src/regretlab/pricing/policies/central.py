@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regretlab.compiled import kernel
+from regretlab.compiled import lean
 from regretlab.pricing.cubes import central_side, cube_of
 from regretlab.pricing.market import Declared, Sale
 from regretlab.pricing.mechanisms import Tree, aggregate, new_tree, tree_epsilon
@@ -54,7 +54,7 @@ def epsilon(state: State) -> float:
     return max(tree_epsilon(tree, SENSITIVITY) for tree in state.trees)
 
 
-@kernel
+@lean
 def observe(state: State, t: int, x: np.ndarray, sale: Sale, rng: np.random.Generator) -> None:
     cube = cube_of(x, state.search.side)
     state.values[2 * cube + REVENUE] = sale.revenue
@@ -64,7 +64,7 @@ def observe(state: State, t: int, x: np.ndarray, sale: Sale, rng: np.random.Gene
         review(state, t + 1)
 
 
-@kernel
+@lean
 def release(state: State, number: int, rounds: int, rng: np.random.Generator) -> None:
     """Empty `state.values` into a price's tree. The sums move as its release does, so they run from a cut."""
     tree, values, sums = state.trees[number], state.values, state.search.sums
@@ -76,12 +76,12 @@ def release(state: State, number: int, rounds: int, rng: np.random.Generator) ->
         values[place] = 0.0
 
 
-@kernel
+@lean
 def review(state: State, rounds: int) -> None:
     review_means(state.search, range(len(state.search.cuts)), state.margins, rounds)
 
 
-@kernel
+@lean
 def absorb(state: State, cycles: int, sums: np.ndarray, rng: np.random.Generator) -> None:
     for number in range(PRICES):
         state.values[REVENUE], state.values[COUNT] = sums[REVENUE, number], sums[COUNT, number]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regretlab.compiled import kernel
+from regretlab.compiled import lean
 from regretlab.pricing.cubes import cube_of, local_side
 from regretlab.pricing.market import Declared, Sale
 from regretlab.pricing.mechanisms import REPORT_SENSITIVITY, laplace_sum, local_report, report_epsilon
@@ -52,14 +52,14 @@ def epsilon(state: State) -> float:
     return report_epsilon(state.scale)
 
 
-@kernel
+@lean
 def observe(state: State, t: int, x: np.ndarray, sale: Sale, rng: np.random.Generator) -> None:
     """The first line runs on the customer's side and the second on the seller's."""
     local_report(state.report, cube_of(x, state.search.side), sale.revenue, state.scale, rng)
     receive(state, t, state.report)
 
 
-@kernel
+@lean
 def receive(state: State, t: int, report: np.ndarray) -> None:
     """All that the seller does with a customer. It sees neither their features nor their demand."""
     number, sums = t % PRICES, state.search.sums
@@ -69,7 +69,7 @@ def receive(state: State, t: int, report: np.ndarray) -> None:
         review(state, t + 1)
 
 
-@kernel
+@lean
 def review(state: State, rounds: int) -> None:
     """After n ≥ 5z² rounds of an epoch, cut on two steps of at least z·√(n(3.2/ε² + 0.4/J))."""
     search, sums = state.search, state.search.sums
@@ -82,14 +82,14 @@ def review(state: State, rounds: int) -> None:
                 cut(search, cube, rising, rounds)
 
 
-@kernel
+@lean
 def _least_step(sums: np.ndarray, cube: int, end: int) -> float:
     """The lesser of the two steps in summed reports from an end price to the middle one."""
     inner = sums[cube, REVENUE, (end + 2) // 2]
     return min(inner - sums[cube, REVENUE, end], sums[cube, REVENUE, 2] - inner)
 
 
-@kernel
+@lean
 def absorb(state: State, cycles: int, sums: np.ndarray, rng: np.random.Generator) -> None:
     for number in range(PRICES):
         reported = sums[REVENUE, number] + laplace_sum(state.scale, cycles, rng)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regretlab.compiled import kernel
+from regretlab.compiled import lean
 from regretlab.pricing.cubes import central_side, cube_of
 from regretlab.pricing.market import Declared, Sale
 from regretlab.pricing.policy import Leap, Policy
@@ -34,7 +34,7 @@ def start(declared: Declared, horizon: int, settings: SearchSettings, held: int 
     return State(new_search(declared, side, settings, held), margins(horizon, settings.constants, math.inf))
 
 
-@kernel
+@lean
 def observe(state: State, t: int, x: np.ndarray, sale: Sale, rng: np.random.Generator) -> None:
     search = state.search
     cube = cube_of(x, search.side)
@@ -46,12 +46,12 @@ def observe(state: State, t: int, x: np.ndarray, sale: Sale, rng: np.random.Gene
         review(state, t + 1)
 
 
-@kernel
+@lean
 def review(state: State, rounds: int) -> None:
     review_means(state.search, range(len(state.search.cuts)), state.margins, rounds)
 
 
-@kernel
+@lean
 def absorb(state: State, cycles: int, sums: np.ndarray, rng: np.random.Generator) -> None:
     for number in range(PRICES):
         for row in (REVENUE, COUNT):
