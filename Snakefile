@@ -12,7 +12,7 @@ rule all:
     default_target: True
     input:
         [study_outputs(study) for study in STUDIES],
-        LAYOUT.claims,
+        LAYOUT.report,
 
 
 include: "workflow/rules/studies.smk"

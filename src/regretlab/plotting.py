@@ -7,7 +7,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import pandas as pd
 import seaborn as sns
-from IPython.display import Image, Markdown, display
+from IPython.display import HTML, Image, Markdown, display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -42,10 +42,12 @@ class Results:
     def table(self, name: str) -> pd.DataFrame:
         return read_table(self._layout.table(self._study, name))
 
-    def verdicts(self) -> pd.DataFrame:
+    def verdicts(self) -> HTML:
         """The study's claims, for the last cell of its notebook."""
         shown = ["claim", "check", "instance", "form", "predicted", "estimate", "low", "high", "verdict"]
-        return self.claims[shown].style.hide().format("{:.4g}", shown[4:8], na_rep="").set_uuid("verdicts")
+        return HTML(
+            self.claims[shown].to_html(index=False, float_format="{:.4g}".format, na_rep="", border=0)
+        )
 
     def save(self, figure: Figure, name: str) -> None:
         """Write the figure as PNG and PDF, and show it."""

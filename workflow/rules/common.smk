@@ -1,11 +1,13 @@
+import json
 import os
 import sys
 from pathlib import Path
 
 from regretlab.inputs import InputError
 from regretlab.pipeline.config import load_run
-from regretlab.pipeline.layout import PROJECT
-from regretlab.sources import PACKAGE, source_files
+from regretlab.pipeline.layout import ERRATA, PROJECT, REFERENCE
+from regretlab.pipeline.overview import conclude
+from regretlab.sources import PACKAGE
 
 try:
     RUN = load_run(config)
@@ -17,7 +19,7 @@ STUDIES = RUN.studies
 ENVIRONMENT = str(PROJECT / "environment.yml")
 
 # Jobs use the interpreter that runs Snakemake, whether or not its environment is activated.
-os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
 
 
 wildcard_constraints:
@@ -49,3 +51,7 @@ def study_outputs(study):
 def outdir(wildcards, output):
     """Relative paths start with ./ so that none is taken for an option."""
     return os.path.join(".", LAYOUT.outdir)
+
+
+def report_sources():
+    return [*ERRATA, REFERENCE, *sorted((PACKAGE / "pipeline" / "report").glob("*.*"))]

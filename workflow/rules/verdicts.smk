@@ -6,6 +6,7 @@ rule claims:
         LAYOUT.claims,
     log:
         LAYOUT.log("verdicts", "claims"),
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -15,3 +16,28 @@ rule claims:
         "Collecting the claims"
     shell:
         "python -m regretlab.pipeline claims {params.outdir:q} {params.studies} 2>&1 | tee {log:q}"
+
+
+rule write_report:
+    """Verdicts, notebooks, tables, errata and provenance on one page."""
+    input:
+        LAYOUT.claims,
+        [LAYOUT.notebook(study) for study in STUDIES],
+        report_sources(),
+    output:
+        LAYOUT.report,
+    log:
+        LAYOUT.log("verdicts", "report"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        config=json.dumps(config, default=str),
+    message:
+        "Writing the report"
+    shell:
+        "python -m regretlab.pipeline report {params.config:q} 2>&1 | tee {log:q}"
+
+
+onsuccess:
+    conclude(RUN, rules={job.rule.name for job in workflow.dag.jobs})

@@ -8,7 +8,7 @@ import typer
 
 from regretlab.inputs import InputError
 from regretlab.pipeline.layout import Layout
-from regretlab.pipeline.timing import recorded
+from regretlab.pipeline.timing import machine, recorded
 
 steps = typer.Typer(pretty_exceptions_enable=False)
 
@@ -22,7 +22,7 @@ def simulate(outdir: Path, study: str, shard: str, seed: int, task: str) -> None
     layout = Layout(outdir)
     with recorded(layout.timing("simulate", f"{study}/{shard}")) as record:
         shards.simulate(Task.from_json(task), seed, layout.results, layout.shard(study, shard))
-        record["compile_seconds"] = Cached.compile_seconds
+        record.update(compile_seconds=Cached.compile_seconds, machine=machine())
 
 
 @steps.command()
@@ -50,6 +50,14 @@ def claims(outdir: Path, studies: list[str]) -> None:
 
     layout = Layout(outdir)
     write_table(merged_claims(layout, studies), layout.claims)
+
+
+@steps.command()
+def report(config: str) -> None:
+    from regretlab.pipeline.config import load_run
+    from regretlab.pipeline.report.page import write_report
+
+    write_report(load_run(json.loads(config)))
 
 
 if __name__ == "__main__":

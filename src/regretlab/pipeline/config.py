@@ -47,6 +47,7 @@ class Run:
     seed: int
     layout: Layout
     studies: dict[str, Study]
+    has_default_settings: bool
 
 
 def load_run(config: Mapping[str, Any]) -> Run:
@@ -59,11 +60,10 @@ def load_run(config: Mapping[str, Any]) -> Run:
     studies = {
         name: Study(name, blocks[name], run.seed) for name in STUDIES if name in run.studies or name in config
     }
-    own_folder = (
-        Path() if (run.scale, run.seed) == ("default", 0) else Path("runs", f"{run.scale}-seed{run.seed}")
-    )
-    layout = Layout(run.outdir or own_folder)
-    return Run(run.scale, run.seed, layout, {name: studies[name] for name in run.studies})
+    is_default = (run.scale, run.seed) == ("default", 0)
+    layout = Layout(run.outdir or (Path() if is_default else Path("runs", f"{run.scale}-seed{run.seed}")))
+    chosen = {name: studies[name] for name in run.studies}
+    return Run(run.scale, run.seed, layout, chosen, is_default and not set(config) & set(chosen))
 
 
 def _scale(name: str) -> dict[str, Any]:

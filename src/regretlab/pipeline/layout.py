@@ -7,6 +7,8 @@ from regretlab.sources import PACKAGE
 
 # A wheel carries the Snakefile, config and notebooks inside the package; a checkout has them at its top.
 PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
+ERRATA = sorted((PROJECT / "docs").glob("errata*.md"))
+REFERENCE = PROJECT / "data" / "reference" / "claims.csv"
 
 
 @dataclass(frozen=True)
