@@ -1,0 +1,71 @@
+"""A lower bound on ε from samples of a release on two neighbouring inputs.
+
+ε-privacy says that P(E) ≤ e^ε·Q(E) for every event E. So ln(P(E)/Q(E)) bounds ε from below, for any one E.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regretlab.evidence.intervals import CONFIDENCE, Interval, exactly, proportion
+from regretlab.inputs import InputError
+
+THRESHOLDS = 40  # tried in each tail, evenly spaced in the logarithm of the tail's size
+
+
+class Event(NamedTuple):
+    """The releases z with z·weights ≥ threshold, which input number `likelier` is thought to favour."""
+
+    weights: np.ndarray
+    threshold: float
+    likelier: int
+
+    def count(self, releases: np.ndarray) -> int:
+        return int(np.count_nonzero(releases @ self.weights >= self.threshold))
+
+
+def epsilon_bound(first: ArrayLike, second: ArrayLike, confidence: float = CONFIDENCE) -> Interval:
+    """A bound that the true ε exceeds with this confidence. It is one number: nothing bounds ε from above.
+
+    Each sample has a row for each independent release. Its first half chooses the event and its second half
+    measures it, so the search costs no confidence. Add any informative statistic as a further column.
+    """
+    samples = [np.asarray(sample, dtype=float) for sample in (first, second)]
+    if len(samples[0]) < 2 or samples[0].shape != samples[1].shape or not np.isfinite(samples).all():
+        raise InputError("an audit needs two finite samples of one shape, with at least two releases each")
+    rows = [sample.reshape(len(sample), -1) for sample in samples]
+    half = len(rows[0]) // 2
+    event = choose_event(rows[0][:half], rows[1][:half], confidence)
+    hits = [event.count(sample[half:]) for sample in rows]
+    bound = log_ratio_bound(hits[event.likelier], hits[1 - event.likelier], len(rows[0]) - half, confidence)
+    return exactly(bound)
+
+
+def log_ratio_bound(likelier: int, rarer: int, trials: int, confidence: float = CONFIDENCE) -> float:
+    """ln(P/Q) from below, or 0. One end of each Clopper-Pearson interval is used, so their risks add up."""
+    ratio = proportion(likelier, trials, confidence).low / proportion(rarer, trials, confidence).high
+    return math.log(max(ratio, 1.0))
+
+
+def choose_event(first: np.ndarray, second: np.ndarray, confidence: float = CONFIDENCE) -> Event:
+    """The tail that gives the highest bound on these samples, of one column or along the shift in means."""
+    directions = [*np.eye(first.shape[1]), first.mean(axis=0) - second.mean(axis=0)]
+    tails = (tail for weights in directions for tail in _tails(first, second, weights))
+    return max(tails, key=lambda tail: log_ratio_bound(*tail[1], len(first), confidence))[0]
+
+
+def _tails(
+    first: np.ndarray, second: np.ndarray, weights: np.ndarray
+) -> Iterator[tuple[Event, tuple[int, int]]]:
+    """Upper and lower tails, each with its hits under the input that it favours and under the other."""
+    trials = len(first)
+    sizes = np.geomspace(1, trials, THRESHOLDS).astype(int)
+    ordered = [np.sort(sample @ weights) for sample in (first, second)]
+    for sign, scores in ((1, ordered), (-1, [-values[::-1] for values in ordered])):
+        for likelier in (0, 1):
+            for threshold in np.unique(scores[likelier][trials - sizes]):
+                hits = [trials - int(np.searchsorted(values, threshold)) for values in scores]
+                yield Event(sign * weights, threshold, likelier), (hits[likelier], hits[1 - likelier])
