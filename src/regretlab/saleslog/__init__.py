@@ -1,0 +1,1 @@
+"""Robust prices from a log of offers: reading it, fitting demand, and reporting."""

@@ -1,0 +1,98 @@
+"""What the cells of a column mean: numbers as people write them, yes or no, or labels.
+
+Each function takes the distinct cells of one column, indexed by the row in which each first appears.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from regretlab.inputs import InputError
+
+NO_VALUE = ["na", "n/a", "#n/a", "nan", "null", "none"]  # not among labels, where NA may be a region
+YES = ["yes", "y", "true", "t", "ja", "wahr", "oui", "vrai", "sí", "verdadero"]
+NO = ["no", "n", "false", "f", "nein", "falsch", "non", "faux", "falso"]
+LARGEST = 1e100  # squares must not overflow
+
+_UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|kr|zł)"
+_GAP = "[ \u00a0\u202f\u2009'’]"
+
+
+def _pattern(decimal: str, thousands: str) -> str:
+    grouped = rf"[1-9][0-9]{{0,2}}(?:[{thousands} ][0-9]{{2,3}})*[{thousands} ][0-9]{{3}}"
+    return rf"[+-]?(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?"
+
+
+class Numerals(NamedTuple):
+    """A column's cells, bare of units, and which are numbers under each decimal mark."""
+
+    cells: pd.Series
+    bare: pd.Series
+    fits: dict[str, pd.Series]
+
+    @property
+    def numeric(self) -> pd.Series:
+        return self.fits["point"] | self.fits["comma"]
+
+    def evident_mark(self) -> str | None:
+        """The mark that more cells fit. 1.5 and 1.234,5 tell; 1.234 and 12 fit both."""
+        point, comma = self.fits["point"].sum(), self.fits["comma"].sum()
+        if self.fits["point"].equals(self.fits["comma"]):
+            return None
+        return "point" if point >= comma else "comma"
+
+
+def numerals(cells: pd.Series) -> Numerals:
+    bare = cells.str.replace(_GAP, " ", regex=True).str.replace("−", "-")
+    bare = bare.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # an accountant's minus
+    bare = bare.str.replace(rf"^([+-]?) *{_UNIT} *| *{_UNIT}$", r"\1", regex=True).str.strip()
+    patterns = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
+    return Numerals(cells, bare, {mark: bare.str.fullmatch(form) for mark, form in patterns.items()})
+
+
+def numbers(column: Numerals, mark: str | None, advice: str = "") -> pd.Series:
+    """With no decimal mark, a cell that the two marks would read differently is refused."""
+    cells, bare = column.cells, column.bare
+    refuse(cells, ~column.numeric, f"is not a number: correct it or empty it{advice}")
+    if mark is None:
+        settle = "is ambiguous: say which mark starts the decimals with --decimal point or --decimal comma"
+        refuse(cells, bare.str.contains("[.,]"), settle)
+    else:
+        refuse(
+            cells, ~column.fits[mark], f"is not a number with a decimal {mark}: correct it, or set --decimal"
+        )
+    _one_unit(cells)
+    plain = bare.str.replace("[. ]" if mark == "comma" else "[, ]", "", regex=True).str.replace(",", ".")
+    values = plain.astype(float)
+    refuse(cells, values.abs() > LARGEST, "is too large")
+    return values
+
+
+def _one_unit(cells: pd.Series) -> None:
+    """Euros among dollars, or 0.05 among percentages, would be read on the wrong scale."""
+    units = cells.str.replace(rf"[eE][+-]?[0-9]+|[0-9.,()+−-]|{_GAP}", "", regex=True)
+    stated = units if (units == "%").any() else units[units != ""]
+    if stated.nunique() > 1:
+        usual = stated.mode().iloc[0]
+        example = cells[units == usual].iloc[0]
+        refuse(cells[stated.index], stated != usual, f"is not in the unit of {example!r}: use one unit")
+
+
+def answers(cells: pd.Series) -> pd.Series:
+    """The cells with 1 and 0 in place of yes and no."""
+    lower = cells.str.lower()
+    return cells.mask(lower.isin(YES), "1").mask(lower.isin(NO), "0")
+
+
+def labels(cells: pd.Series) -> pd.Series:
+    """Labels that differ only in case or spacing are one, spelt as it first appears."""
+    tidy = cells.str.replace("[\\s\u00a0]+", " ", regex=True).str.normalize("NFC")
+    return tidy.groupby(tidy.str.casefold()).transform("first")
+
+
+def refuse(cells: pd.Series, bad: pd.Series, problem: str) -> None:
+    """Name the first bad cell, if there is one."""
+    if np.any(bad):
+        row = bad.idxmax()
+        raise InputError(f"row {row}, column {cells.name!r}: {cells[row][:40]!r} {problem}")
