@@ -16,7 +16,7 @@ from regretlab.compiled import Cached, kernel, lean
 from regretlab.inputs import InputError
 from regretlab.pricing.cubes import corner_of
 from regretlab.pricing.market import Declared, LinearCube, Market, placebo_sale, sale_of
-from regretlab.pricing.policy import Leap, Policy, assembled
+from regretlab.pricing.policy import Leap, Policy, assembled, machine_code
 from regretlab.pricing.search import COUNT, PRICES, REVENUE, SearchSettings, next_test, price_at
 
 LONGEST_HORIZON = 10**18
@@ -78,7 +78,8 @@ class Leaper:
         self._horizon, self._placebo = horizon, placebo
         self._start = lambda: policy.start(market.declared, horizon, settings, held=1)
         self._tests = schedule(horizon, settings.test_growth)
-        self._cached = _leaper(policy.leap)
+        self._kernel = _leaper(policy.leap)
+        self._compiled: Any = None
         self.side: int = self._start().search.side
         self.cubes: int = self.side**market.declared.dimension
 
@@ -88,7 +89,8 @@ class Leaper:
         sums = np.empty((2, tests, 2, PRICES))
         trace = Trace(self._tests, np.empty((tests, 2)), np.empty(tests, np.int64), *sums)
         arguments = (state, self._declared, cube, self._horizon, trace, self._placebo, (customers, noise))
-        within = self._cached(*arguments)
+        self._compiled = self._compiled or machine_code(self._kernel, *arguments).entry_point
+        within = self._compiled(arguments)
         visitors = cube.mass * self._horizon
         best = cube.intercept**2 / (4 * cube.slope) + cube.spread_loss
         return CubeRun(cube, within, visitors * cube.spread_loss, visitors * best, state, trace)

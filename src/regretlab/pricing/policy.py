@@ -52,3 +52,13 @@ def assembled(kernel: Any, *parts: Any) -> Cached:
         modules=[f.__module__ for f in functions],
         files=[Path(f.__code__.co_filename) for f in functions],
     )
+
+
+def machine_code(cached: Cached, *arguments: Any) -> Any:
+    """Numba's compile result. Its `entry_point` takes one tuple of arguments, and trusts their types.
+
+    Looking up the type of a policy's state takes longer than a short run.
+    """
+    dispatcher: Any = cached.compiled_for(*arguments)
+    (result,) = dispatcher.overloads.values()
+    return result

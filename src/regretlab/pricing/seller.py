@@ -11,7 +11,7 @@ from regretlab.compiled import Cached, lean
 from regretlab.inputs import InputError, validated, within
 from regretlab.plugins import name_or_file
 from regretlab.pricing.market import Declared, Ranges, sale_of
-from regretlab.pricing.policy import assembled
+from regretlab.pricing.policy import assembled, machine_code
 from regretlab.pricing.step import LONGEST_HORIZON
 from regretlab.pricing.user_files import find_policy
 
@@ -37,8 +37,8 @@ class Seller:
         self._round = 0
         self._open: tuple[np.ndarray, float] | None = None
         x, sale = np.zeros(shop.dimension), sale_of(self._declared, 0.0, 0.0)
-        self._offer = _entry(found.offer).compiled_for(self._state, 0, x, self._rng)
-        self._observe = _entry(found.observe).compiled_for(self._state, 0, x, sale, self._rng)
+        self._offer = machine_code(_entry(found.offer), self._state, 0, x, self._rng).entry_point
+        self._observe = machine_code(_entry(found.observe), self._state, 0, x, sale, self._rng).entry_point
 
     def offer(self, features: ArrayLike) -> float:
         """The price for a customer with these features, each scaled to [0, 1]."""
@@ -49,7 +49,7 @@ class Seller:
         x = np.array(features, dtype=float, ndmin=1)
         if x.shape != (self._declared.dimension,) or not ((x >= 0) & (x <= 1)).all():
             raise InputError(f"features: should be {self._declared.dimension} numbers in [0, 1] (got {x})")
-        self._open = x, float(self._offer(self._state, self._round, x, self._rng))
+        self._open = x, float(self._offer((self._state, self._round, x, self._rng)))
         return self._open[1]
 
     def observe(self, demand: float) -> None:
@@ -59,7 +59,7 @@ class Seller:
         if not math.isfinite(demand):
             raise InputError(f"demand: should be a finite number (got {demand})")
         x, price = self._open
-        self._observe(self._state, self._round, x, sale_of(self._declared, price, float(demand)), self._rng)
+        self._observe((self._state, self._round, x, sale_of(self._declared, price, float(demand)), self._rng))
         self._round, self._open = self._round + 1, None
 
 

@@ -15,7 +15,7 @@ from numba.experimental import function_type  # noqa: F401 (teaches Numba the ty
 from regretlab.compiled import Cached, lean
 from regretlab.inputs import InputError
 from regretlab.pricing.market import Declared, Demand, Market, Range, clip, placebo_sale, sale_of
-from regretlab.pricing.policy import Policy, assembled
+from regretlab.pricing.policy import Policy, assembled, machine_code
 
 LONGEST_HORIZON = 10**9
 BATCH = 2**16  # customers drawn at once, so that memory does not grow with the horizon
@@ -55,9 +55,9 @@ def run(
         )
         arguments = (state, market.declared, batch, _pointer(market.demand), placebo, noise)
         if not first:
-            sell = _seller(policy.offer, policy.observe).compiled_for(*arguments)
+            sell = machine_code(_seller(policy.offer, policy.observe), *arguments).entry_point
         try:
-            sell(*arguments)
+            sell(arguments)
         except IndexError:
             raise InputError(f"{policy.name} indexed past the end of an array") from None
         low, high = market.declared.prices
@@ -116,8 +116,7 @@ def _pointer(demand: Demand) -> CompileResultWAP:
     def respond(x: np.ndarray, price: float, shock: float) -> float:
         return 1.0 * draw(x, price, shock)
 
-    compiled: Any = assembled(respond, draw).compiled_for(np.empty(1), 0.0, 0.0)
-    return CompileResultWAP(*compiled.overloads.values())
+    return CompileResultWAP(machine_code(assembled(respond, draw), np.empty(1), 0.0, 0.0))
 
 
 @cache

@@ -1,0 +1,65 @@
+"""The fitted exponents, beside those that the article predicts."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from regretlab.evidence.intervals import Interval
+from regretlab.evidence.rates import rate
+from regretlab.studies.exponents.plan import Settings
+from regretlab.studies.exponents.shard import NEVER
+
+EXCESS = "central excess"  # central's regret beyond that of quadrisection, on the same cubes
+LEARNT = 0.2  # a rate means something once regret is below this share of never cutting's
+
+
+class Fit(NamedTuple):
+    policy: str
+    variable: str  # "T" or "1/ε"
+    dimension: int
+    predicted: float
+    sizes: np.ndarray
+    regrets: np.ndarray  # a row per replicate, a column per size
+    learnt: bool  # over the whole range
+
+    def exponent(self) -> Interval:
+        return rate(self.sizes, self.regrets)
+
+
+def predicted_in_horizon(policy: str, d: int) -> float:
+    """Theorem 1's first and second terms, and the local upper bound."""
+    return {EXCESS: d / (d + 4), "local": (d + 1) / (d + 2), NEVER: 1.0}.get(policy, (d + 2) / (d + 4))
+
+
+def predicted_in_privacy(policy: str, d: int) -> float:
+    return {EXCESS: 1.0, "local": 2 / (d + 2)}[policy]
+
+
+def with_excess(runs: pd.DataFrame) -> pd.DataFrame:
+    keys = ["dimension", "horizon", "replicate"]
+    plain = runs[runs.policy == "quadrisection"].set_index(keys).regret.rename("plain")
+    central = runs[runs.policy == "central"].join(plain, on=keys)
+    excess = central.assign(policy=EXCESS, regret=central.regret - central.plain)
+    return pd.concat([runs, excess.drop(columns="plain")], ignore_index=True)
+
+
+def fits(runs: pd.DataFrame, settings: Settings) -> Iterator[Fit]:
+    """In T from `fit_from` on, at the main ε; and in 1/ε at the longest horizon."""
+    runs = with_excess(runs)
+    for d, rows in runs.assign(privacy=1 / runs.epsilon).groupby("dimension"):
+        never = rows[rows.policy == NEVER].groupby("horizon").regret.mean()
+        late = rows[(rows.epsilon == settings.epsilon) & (rows.horizon >= settings.fit_from)]
+        last = rows[rows.horizon == max(settings.horizons)]
+        ranges = [
+            *((name, "T", late, "horizon", predicted_in_horizon) for name in late.policy.unique()),
+            *((name, "1/ε", last, "privacy", predicted_in_privacy) for name in (EXCESS, "local")),
+        ]
+        for policy, variable, part, size, predict in ranges:
+            own = part[part.policy == policy]
+            wide = own.pivot(index="replicate", columns=size, values="regret")
+            learnt = (own.regret / own.horizon.map(never)).groupby(own[size]).mean().max() <= LEARNT
+            yield Fit(
+                policy, variable, d, predict(policy, d), wide.columns.to_numpy(float), wide.to_numpy(), learnt
+            )
