@@ -1,0 +1,81 @@
+"""Each sampler against its law, and each ε against OpenDP."""
+
+import numpy as np
+import opendp.prelude as dp
+import pytest
+from scipy import stats
+
+from regretlab.compiled import kernel
+from regretlab.pricing.experiment import Experiment
+from regretlab.pricing.mechanisms import aggregate, laplace_sum, local_report, new_tree
+from regretlab.pricing.policies import central, local
+
+DRAWS = 20_000
+UNLIKELY = 1e-4
+
+
+@kernel
+def report(places, cube, revenue, scale, rng):
+    local_report(places, cube, revenue, scale, rng)
+
+
+@kernel
+def advance(tree, values, rounds, rng):
+    aggregate(tree, values, rounds, rng)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def test_a_report_is_laplace_noise_plus_the_revenue_in_one_place(rng):
+    places, without = np.empty(DRAWS), np.empty(DRAWS)
+    report(places, 7, 0.25, 3.0, np.random.default_rng(0))
+    report(without, 7, 0.0, 3.0, rng)
+    assert places - without == pytest.approx(0.25 * (np.arange(DRAWS) == 7))
+    assert stats.kstest(without, stats.laplace(scale=3).cdf).pvalue > UNLIKELY
+    assert stats.kstest(without, stats.laplace(scale=2.5).cdf).pvalue < UNLIKELY
+
+
+@pytest.mark.parametrize("terms", [1, 3, 2 * 10**17])
+def test_a_sum_of_laplace_draws_has_their_law(terms, rng):
+    sums = [laplace_sum(2.0, terms, rng) for _ in range(5000)]
+    exact = rng.laplace(0, 2, (DRAWS, terms)).sum(axis=1) if terms < 9 else stats.norm(0, (8 * terms) ** 0.5).cdf
+    assert stats.kstest(sums, exact).pvalue > UNLIKELY
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "shared"), [(6, 7, 2), (7, 8, 0), (0b101100, 0b101110, 3), (2**57 + 5, 2**57 + 9, 1)]
+)
+def test_two_releases_share_the_noise_of_their_common_nodes(first, second, shared, rng):
+    """Each place of a wide tree is an independent copy. A node of Lap(1) has variance 2."""
+    tree, values, errors = new_tree(second, DRAWS, 1), np.ones(DRAWS), []
+    for total, rounds in enumerate((first, second - first), start=1):
+        advance(tree, values, rounds, rng)
+        errors.append(tree.released - total)
+    expected = np.array([[first.bit_count(), shared], [shared, second.bit_count()]])
+    assert np.cov(errors) / 2 == pytest.approx(expected, abs=0.2)
+    nodes = rng.laplace(size=(DRAWS, second.bit_count())).sum(axis=1)
+    assert stats.kstest(errors[1], nodes).pvalue > UNLIKELY
+
+
+def opendp_epsilon(scale, sensitivity):
+    dp.enable_features("contrib")
+    space = dp.vector_domain(dp.atom_domain(T=float, nan=False)), dp.l1_distance(T=float)
+    return dp.m.make_laplace(*space, scale=scale).map(float(sensitivity))
+
+
+def started(policy, horizon, epsilon):
+    experiment = Experiment("purchase", policy, horizon, epsilon=epsilon)
+    return experiment.policy.start(experiment.market(0).declared, horizon, experiment.settings)
+
+
+@pytest.mark.parametrize("epsilon", [0.01, 1, 10])
+def test_policies_spend_what_opendp_says_and_no_more_than_their_budget(epsilon):
+    state = started("local", 62_500, epsilon)
+    assert local.epsilon(state) == pytest.approx(opendp_epsilon(state.scale, 2)) == epsilon
+    state = started("central", 62_500, epsilon)
+    levels = 14  # a price has 12,500 rounds; the noise allows for 16 levels
+    assert central.epsilon(state) == pytest.approx(opendp_epsilon(state.trees[0].scale, 4 * levels))
+    assert central.epsilon(state) == pytest.approx(epsilon * levels / 16)
