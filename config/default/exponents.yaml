@@ -5,9 +5,9 @@ exponents:
   epsilon: 1
   curve_epsilons: [0.1, 10]
   final_epsilons: [0.03, 0.3, 3]
-  runs: 20
-  runs_per_shard: 20
+  runs: 12
+  runs_per_shard: 12
   cubes_per_run: 2
   engine_runs: 2000
   growths: [0.002, 0.01, 0.05, 0.2]
-  schedule_runs: 32
+  schedule_runs: 24

@@ -27,7 +27,9 @@ def leaping(policy, horizon, market="purchase", **settings):
 def test_the_engines_agree_in_distribution(policy, settings, wrong):
     def runs(engine, **changed):
         chosen = {"cubes": 2, "test_growth": 0.1, **settings, **changed}
-        return _first_cube(0, engine, Experiment("purchase", policy, 2003, engine=engine, **chosen), range(1000))
+        return _first_cube(
+            0, engine, Experiment("purchase", policy, 2003, engine=engine, **chosen), range(1000)
+        )
 
     step, leap, other = runs("step"), runs("leap"), runs("leap", **wrong)
     assert step.cuts.mean() > 2
@@ -74,7 +76,9 @@ def test_the_trace_holds_sums_since_the_last_cut():
     assert (trace.intervals[:, 0] <= best).all() and (best <= trace.intervals[:, 1]).all()
     since = trace.rounds[-1] - trace.rounds[trace.cuts < trace.cuts[-1]][-1]
     assert trace.exact[-1, 1] == pytest.approx(since * run.cube.mass / 5, rel=1e-4)
-    assert 240 < (trace.seen - trace.exact).std() < 240 * (2 * 2 * 60) ** 0.5  # between one node and two trees
+    assert (
+        240 < (trace.seen - trace.exact).std() < 240 * (2 * 2 * 60) ** 0.5
+    )  # between one node and two trees
 
 
 def test_the_schedule_grows_in_whole_cycles():

@@ -32,7 +32,9 @@ def test_the_best_flat_price_of_linear_demand():
 
 def test_the_best_price_stays_in_the_range():
     customers = np.ones((1, 2))
-    assert score(market("linear-demand", prices=[1, 2]), customers, np.array([2.0])) == pytest.approx((0, 2.4))
+    assert score(market("linear-demand", prices=[1, 2]), customers, np.array([2.0])) == pytest.approx(
+        (0, 2.4)
+    )
 
 
 def test_tilted_customers_follow_their_density():
@@ -58,10 +60,15 @@ def test_cubes_of_purchase_and_hard_match_brute_force(corner, width):
     points = midpoints(corner, width, round(1e6 ** (1 / d)))
     tilted = market("purchase", dimension=d, tilt=0.7)
     weights = width**d * (1 + 0.7 * (2 * points - 1)).prod(axis=1)
-    assert tilted.linear_cube(np.array(corner), width) == pytest.approx(brute_force(tilted, points, weights), rel=1e-3)
+    assert tilted.linear_cube(np.array(corner), width) == pytest.approx(
+        brute_force(tilted, points, weights), rel=1e-3
+    )
 
     nu = np.indices((7,) * d).sum(axis=0) % 2  # a grid that the cube's faces cut through
     bumpy, even = hard.market_of(nu), np.full(len(points), width**d)
-    cube, expected = bumpy.linear_cube(np.array(corner), width), brute_force(bumpy, hard.with_bumps(nu, points), even)
+    cube, expected = (
+        bumpy.linear_cube(np.array(corner), width),
+        brute_force(bumpy, hard.with_bumps(nu, points), even),
+    )
     assert cube[:3] == pytest.approx(expected[:3], rel=1e-5)
     assert cube.spread_loss == pytest.approx(expected[3], rel=2e-3)

@@ -41,7 +41,9 @@ def test_a_report_is_laplace_noise_plus_the_revenue_in_one_place(rng):
 @pytest.mark.parametrize("terms", [1, 3, 2 * 10**17])
 def test_a_sum_of_laplace_draws_has_their_law(terms, rng):
     sums = [laplace_sum(2.0, terms, rng) for _ in range(5000)]
-    exact = rng.laplace(0, 2, (DRAWS, terms)).sum(axis=1) if terms < 9 else stats.norm(0, (8 * terms) ** 0.5).cdf
+    exact = (
+        rng.laplace(0, 2, (DRAWS, terms)).sum(axis=1) if terms < 9 else stats.norm(0, (8 * terms) ** 0.5).cdf
+    )
     assert stats.kstest(sums, exact).pvalue > UNLIKELY
 
 

@@ -67,7 +67,12 @@ def test_a_fault_that_only_a_long_run_reaches_is_still_refused(tmp_path):
 
 def test_editing_a_policy_reruns_only_its_own_shards(tmp_path):
     def shards(policy):
-        given = {"markets": [str(MARKET)], "policies": ["local", str(policy)], "horizons": [50], "epsilons": [1]}
+        given = {
+            "markets": [str(MARKET)],
+            "policies": ["local", str(policy)],
+            "horizons": [50],
+            "epsilons": [1],
+        }
         settings = validated(plan.Settings, {**given, "runs": 2, "runs_per_shard": 2})
         return {task.name(0): task for task in plan.tasks(settings)}
 

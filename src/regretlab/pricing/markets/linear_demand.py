@@ -37,7 +37,7 @@ def build(settings: Settings, horizon: int, rng: np.random.Generator) -> Market:
     peak = clip(most / (2 * SLOPE), settings.prices)
     revenue = (
         min(price * (least - SLOPE * price) for price in settings.prices),
-        math.ceil(10 * peak * (most - SLOPE * peak)) / 10,
+        math.ceil(10 * peak * (most - SLOPE * peak) * (1 - 1e-12)) / 10,
     )
     declared = Declared(2, settings.prices, (least - SLOPE * high, most - SLOPE * low), revenue)
     return Market(declared, lambda rng, n: rng.random((n, 2)), Demand(mean_demand, demand, best_price))

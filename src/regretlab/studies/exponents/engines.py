@@ -32,7 +32,7 @@ def schedules(seed: int, growths: list[float], replicates: range) -> pd.DataFram
 
 
 def engines(seed: int, replicates: range) -> pd.DataFrame:
-    """Independent runs of each engine. The control is the leap engine without noise, or else without sales."""
+    """Independent runs of each engine. The control leaps without noise, or else as a placebo."""
     tables = []
     for name, settings in SETTINGS.items():
         unscheduled = {**settings, "test_growth": 0}

@@ -12,6 +12,7 @@ from regretlab.studies.exponents.plan import Settings
 from regretlab.studies.exponents.shard import NEVER
 
 EXCESS = "central excess"  # central's regret beyond that of quadrisection, on the same cubes
+PER_EPOCH = "central excess per epoch"
 LEARNT = 0.2  # a rate means something once regret is below this share of never cutting's
 
 
@@ -30,7 +31,9 @@ class Fit(NamedTuple):
 
 def predicted_in_horizon(policy: str, d: int) -> float:
     """Theorem 1's first and second terms, and the local upper bound."""
-    return {EXCESS: d / (d + 4), "local": (d + 1) / (d + 2), NEVER: 1.0}.get(policy, (d + 2) / (d + 4))
+    if policy in (EXCESS, PER_EPOCH):
+        return d / (d + 4)
+    return {"local": (d + 1) / (d + 2), NEVER: 1.0}.get(policy, (d + 2) / (d + 4))
 
 
 def predicted_in_privacy(policy: str, d: int) -> float:
@@ -42,7 +45,8 @@ def with_excess(runs: pd.DataFrame) -> pd.DataFrame:
     plain = runs[runs.policy == "quadrisection"].set_index(keys).regret.rename("plain")
     central = runs[runs.policy == "central"].join(plain, on=keys)
     excess = central.assign(policy=EXCESS, regret=central.regret - central.plain)
-    return pd.concat([runs, excess.drop(columns="plain")], ignore_index=True)
+    per_epoch = excess.assign(policy=PER_EPOCH, regret=excess.regret / (excess.cuts + 1))
+    return pd.concat([runs, excess, per_epoch], ignore_index=True).drop(columns="plain")
 
 
 def fits(runs: pd.DataFrame, settings: Settings) -> Iterator[Fit]:
@@ -59,7 +63,8 @@ def fits(runs: pd.DataFrame, settings: Settings) -> Iterator[Fit]:
         for policy, variable, part, size, predict in ranges:
             own = part[part.policy == policy]
             wide = own.pivot(index="replicate", columns=size, values="regret")
-            learnt = (own.regret / own.horizon.map(never)).groupby(own[size]).mean().max() <= LEARNT
+            whole = part[part.policy == ("central" if policy in (EXCESS, PER_EPOCH) else policy)]
+            learnt = (whole.regret / whole.horizon.map(never)).groupby(whole[size]).mean().max() <= LEARNT
             yield Fit(
                 policy, variable, d, predict(policy, d), wide.columns.to_numpy(float), wide.to_numpy(), learnt
             )

@@ -31,5 +31,5 @@ def leap_runs(
     leaper = experiment.leaper(seed, "exponents")
     names = ("exponents", experiment.market(seed).declared.dimension, horizon)
     outcomes = [leaper.run(*experiment.streams(seed, *names, run), sample) for run in replicates]
-    table = pd.DataFrame(outcomes)[["regret", "best_revenue", "cuts"]]
+    table = pd.DataFrame(outcomes)[["regret", "best_revenue", "discretisation", "cuts"]]
     return table.assign(policy=policy, horizon=horizon, replicate=replicates, **settings)

@@ -46,7 +46,11 @@ def stays_below_from(values: pd.Series, line: float) -> float:
 def tables(data: Mapping[str, pd.DataFrame], settings: Settings) -> dict[str, pd.DataFrame]:
     runs = data["leaps"]
     keys = ["policy", "dimension", "epsilon", "horizon"]
-    best = runs[runs.policy == NEVER].groupby(["dimension", "horizon"]).best_revenue.mean()
+    never = runs[runs.policy == NEVER]
+    best = never.groupby(["dimension", "horizon"]).best_revenue.mean()
+    flat = (
+        (100 * never.discretisation / never.best_revenue).groupby(never.dimension).mean()
+    )  # of its one cube
     curves = pd.DataFrame(
         [(*key, *mean(100 * group.regret / best[key[1], key[3]])) for key, group in runs.groupby(keys)],
         columns=[*keys, *Interval._fields],
@@ -61,6 +65,7 @@ def tables(data: Mapping[str, pd.DataFrame], settings: Settings) -> dict[str, pd
     engines = data["engines"]
     return {
         "curves": curves,
+        "flat": flat.rename("lost").reset_index(),
         "exponents": exponents,
         "slopes": pd.DataFrame(_slopes(runs[runs.epsilon == settings.epsilon])),
         "thresholds": pd.DataFrame(_thresholds(curves)),
