@@ -15,14 +15,14 @@ from typing import Any
 import numba
 from filelock import FileLock
 from numba.core.registry import cpu_target
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 from platformdirs import user_cache_path
 
 from regretlab.sources import digest, source_files
 
 # Division by zero follows NumPy, which spares a check at every division.
 kernel = numba.njit(error_model="numpy", _nrt=True, forceinline=False)  # not inherited from a lean caller
-inlined = numba.njit(error_model="numpy", inline="always")
+inlined = numba.njit(error_model="numpy", _nrt=True, forceinline=True)
 # For kernels that allocate nothing and that only kernels call. Counting references to a state's arrays
 # would cost more than the work itself, and a wrapper for Python would double the time to compile.
 lean = numba.njit(
@@ -30,6 +30,29 @@ lean = numba.njit(
 )
 # Plain Python when Python calls it, and compiled into any kernel that calls it.
 formula = register_jitable(error_model="numpy", _nrt=True)
+
+
+@intrinsic
+def borrowed(typing_context: Any, value: Any) -> Any:
+    """The same arrays, alone or in nested tuples, without reference counts.
+
+    Counting references to rows and tuple members otherwise takes most of a round's time. Use this on
+    arguments that the Python caller keeps alive, and never return what it gives.
+    """
+
+    def strip(context: Any, builder: Any, kind: Any, data: Any) -> Any:
+        if isinstance(kind, numba.types.Array):
+            array = context.make_array(kind)(context, builder, data)
+            array.meminfo = array.meminfo.type(None)
+            return array._getvalue()
+        if isinstance(kind, numba.types.BaseTuple):
+            members = [strip(context, builder, k, builder.extract_value(data, i)) for i, k in enumerate(kind)]
+            return context.make_tuple(builder, kind, members)
+        context.nrt.incref(builder, kind, data)
+        return data
+
+    return value(value), lambda context, builder, _, arguments: strip(context, builder, value, arguments[0])
+
 
 KERNEL: Any = None  # rebound for each entry point; a closure would never hit the cache
 

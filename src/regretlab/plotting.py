@@ -37,7 +37,7 @@ class Results:
         if not self._layout.table(study, "claims").exists():
             raise FileNotFoundError(f"no tables in {outdir}: run `snakemake {study}` first, or set `outdir`")
         self.claims = self.table("claims")
-        sns.set_theme(context="paper", style="ticks", palette="colorblind", font="DejaVu Sans", rc=_STYLE)
+        use_style()
 
     def table(self, name: str) -> pd.DataFrame:
         return read_table(self._layout.table(self._study, name))
@@ -61,6 +61,10 @@ class Results:
         figure.savefig(self._layout.figure(name, "pdf"), metadata={"CreationDate": None})
         plt.close(figure)
         display(Image(filename=png), metadata={"figure": name})
+
+
+def use_style() -> None:
+    sns.set_theme(context="paper", style="ticks", palette="colorblind", font="DejaVu Sans", rc=_STYLE)
 
 
 def panels(question: str, columns: int = 1, rows: int = 1, height: float = 2.6, **options: Any) -> Any:

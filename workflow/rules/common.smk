@@ -55,3 +55,7 @@ def outdir(wildcards, output):
 
 def report_sources():
     return [*ERRATA, REFERENCE, *sorted((PACKAGE / "pipeline" / "report").glob("*.*"))]
+
+
+def drawing_sources():
+    return [PACKAGE / "plotting.py", *sorted(PACKAGE.glob("studies/*/figures.py"))]

@@ -50,7 +50,7 @@ for study in STUDIES:
         input:
             LAYOUT.table(study, "claims"),
             PROJECT / "notebooks" / f"{study}.ipynb",
-            PACKAGE / "plotting.py",
+            drawing_sources(),
         output:
             LAYOUT.notebook(study),
             [report(str(figure), category=study) for figure in figure_files(study)],

@@ -19,14 +19,16 @@ class Reproduction(NamedTuple):
 def reproduction(claims: pd.DataFrame) -> Reproduction:
     """The comparison with the reference rows of the same studies."""
     reference = read_table(REFERENCE)
+    if not reference.study.isin(claims.study).any():
+        return Reproduction("of studies that the reference table does not hold", [])
     return compare(claims, reference[reference.study.isin(claims.study)])
 
 
 def compare(claims: pd.DataFrame, reference: pd.DataFrame) -> Reproduction:
     """Rows agree within sampling error when their intervals overlap and at most one verdict is decisive."""
     rows = claims.merge(reference, on=CLAIM_KEY, how="outer", suffixes=("", "_reference"))
-    new = rows[["estimate", "low", "high"]].to_numpy()
-    old = rows[["estimate_reference", "low_reference", "high_reference"]].to_numpy()
+    new = rows[["estimate", "low", "high"]].to_numpy(float)
+    old = rows[["estimate_reference", "low_reference", "high_reference"]].to_numpy(float)
     verdicts = rows[["verdict", "verdict_reference"]].fillna("absent")
     same_verdict = verdicts.verdict == verdicts.verdict_reference
     identical = same_verdict & np.isclose(new, old, rtol=0, atol=0, equal_nan=True).all(axis=1)

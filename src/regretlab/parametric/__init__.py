@@ -1,0 +1,1 @@
+"""Cao & Gao: one uncertainty set for any parametric model, for robust and for optimistic decisions."""

@@ -1,0 +1,118 @@
+"""The paper's general model, Y = φ(f_θ(x, a)) + noise with reward r(x, a; θ), and an instance of one.
+
+θ, a context x and an action a are vectors of floats. Every function here is one that a kernel can call.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import ndarray as Array
+
+from regretlab.compiled import Cached
+from regretlab.parametric.links import Link, Noise
+
+Function = Callable[..., Any]
+
+
+class Statistics(NamedTuple):
+    """What a model keeps of its observations, in one two-dimensional array."""
+
+    shape: Function  # (instance, most observations) → the array's shape
+    remember: Function  # (memory, index of the observation, x, a, y)
+    moments: Function  # (memory, observations, θ, score, V): adds Σ(y − φ(f))∇f and Σφ′∇f∇fᵀ
+
+
+class Continuum(NamedTuple):
+    """An infinite action set. Each function fills its last array with an action."""
+
+    draw: Function  # (a, rng): uniformly
+    optimistic: Function  # (belief, x, scratch, a): the solution of DOO
+    is_exact: bool = True  # whether `optimistic` solves the exact problem as well as the linearised one
+
+
+class Belief(NamedTuple):
+    """The ellipsoid {θ : ‖θ − estimate‖_V ≤ radius}, and whether to optimise over it exactly."""
+
+    estimate: Array
+    inverse: Array  # V⁻¹
+    radius: float
+    exact: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    name: str
+    link: Link
+    predictor: Function  # (θ, x, a) → f
+    predictor_gradient: Function  # (θ, x, a) → ∇f
+    reward: Function | None = None  # (θ, x, a) → r; by default the mean response
+    reward_gradient: Function | None = None
+    extreme_reward: Function | None = None  # (θ̂, V⁻¹, ±ρ, x, a) → the exact maximum or minimum in (UQ)
+    statistics: Statistics | None = None  # by default every observation is stored
+    continuum: Continuum | None = None  # serves an instance that lists no actions
+    new_round: Function | None = None  # (x, actions, rng): redraws the context or the actions in place
+    arrivals: Function | None = None  # (x, a, rng) → a row of context per observation; by default x alone
+    files: tuple[Path, ...] = ()  # a user's sources
+
+    def cached(self, kernel: Any) -> Cached:
+        """An entry point for a kernel built from this model's functions."""
+        return Cached(kernel, self.name, ["regretlab.parametric.instances"], self.files)
+
+
+class Constants(NamedTuple):
+    """The constants of Assumptions 1 to 4."""
+
+    dimension: int
+    sigma: float  # the noise is σ-sub-Gaussian
+    kappa_f: float  # sup ‖∇f‖
+    theta_bound: float  # β_Θ
+    reward_bound: float  # β_r, once the reward is shifted to be non-negative
+    alpha: float = 1.0
+    slope_low: float = 1.0  # inf φ′
+    slope_high: float = 1.0  # sup φ′
+    hessian_f: float = 0.0
+    hessian_r: float = 0.0
+    mu: float = 1.0
+    lambda_0: float = 1.0
+
+
+class Region(NamedTuple):
+    """Θ: the vectors within `radius` of zero whose entries lie from `low` to `high`."""
+
+    radius: float = math.inf
+    low: float = -math.inf
+    high: float = math.inf
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """A model with its action set, constants and true parameter. Only the simulator reads `theta`."""
+
+    name: str
+    model: Model
+    theta: Array
+    actions: Array  # a row per action; no rows means the model's continuum
+    constants: Constants
+    region: Region
+    warm_up: int  # τ
+    start: Array  # where the oracle's search begins
+    noise: Noise
+    context: Array = field(default_factory=lambda: np.zeros(0))
+    redraws: bool = False  # whether the model's `new_round` applies
+    warms_up_in_turn: bool = False  # the first rounds play each action once, rather than at random
+    observed_context_size: int | None = None  # where arrivals differ in length from the round's context
+    most_arrivals: int = 1
+
+    @property
+    def dispersion(self) -> float:
+        """The scale of ‖θ̂ − θ*‖_V: σ for least squares, and 1 where V is the Fisher information."""
+        return 1.0 if self.model.link.is_variance else self.constants.sigma
+
+    @property
+    def observation_size(self) -> int:
+        """The length of the context in one observation."""
+        return self.context.size if self.observed_context_size is None else self.observed_context_size

@@ -1,0 +1,57 @@
+"""The generalised linear model of Example 3, with a logistic link."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy import ndarray as Array
+
+from regretlab.compiled import formula
+from regretlab.inputs import InputError
+from regretlab.parametric import links
+from regretlab.parametric.model import Constants, Instance, Model, Region
+from regretlab.parametric.models import linear
+from regretlab.parametric.oracle import tallies
+from regretlab.parametric.settings import ActionCount, InstanceSettings
+
+
+@formula
+def _extreme_reward(theta: Array, inverse: Array, radius: float, x: Array, a: Array) -> float:
+    """The link is monotone, so the extreme of φ(aᵀθ) is φ of the extreme."""
+    return links.logistic(linear.extreme_predictor(theta, inverse, radius, x, a))
+
+
+MODEL = Model(
+    "logistic", links.LOGISTIC, linear.predictor, linear.predictor_gradient, extreme_reward=_extreme_reward
+)
+TALLIED = replace(MODEL, name="tallied", statistics=tallies(MODEL, lambda instance: len(instance.actions)))
+
+
+def logistic_constants(
+    theta: Array, reward_bound: float = 1.0, hessian_r: float = links.LOGISTIC_CURVATURE
+) -> Constants:
+    """For features of norm at most 1 and θ in a ball."""
+    bound = linear.ball_around(theta)
+    if bound > 20:
+        raise InputError("theta: its norm should be at most 16, beyond which responses are all but certain")
+    least_slope = links.logistic_slope(bound)
+    return Constants(
+        theta.size, 0.5, 1.0, bound, reward_bound, least_slope, least_slope, 0.25, hessian_r=hessian_r
+    )
+
+
+class LogisticSettings(InstanceSettings):
+    actions: ActionCount = 128
+
+
+def logistic(settings: LogisticSettings) -> Instance:
+    """Actions at equal angles on the circle, or for d ≠ 2 at fixed points of the sphere."""
+    theta = np.array(settings.theta or (0.6, 0.8))
+    if settings.actions <= theta.size:
+        raise InputError(f"actions: use more than {theta.size}, to identify θ")
+    angles = 2 * math.pi * np.arange(settings.actions) / settings.actions
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    actions = circle if theta.size == 2 else linear.directions(settings.actions, theta.size)
+    constants = logistic_constants(theta)
+    region, tau = Region(constants.theta_bound), settings.tau or 100
+    return Instance("logistic", TALLIED, theta, actions, constants, region, tau, 0 * theta, links.Noise(0.5))
