@@ -30,10 +30,14 @@ def contribute(sums: np.ndarray, vector: np.ndarray) -> None:
 
 
 @lean
-def add_k_norm_noise(sums: np.ndarray, scale: float, rng: np.random.Generator) -> None:
-    """A point uniform in a cube of half-width b·Gamma(K + 1) has the density above."""
+def release(sums: np.ndarray, released: np.ndarray, scale: float, rng: np.random.Generator) -> None:
+    """Publish the sums with noise, and empty them so that no customer is released twice.
+
+    A point uniform in a cube of half-width b·Gamma(K + 1) has the density above.
+    """
     radius = 0.0
     for _ in range(len(sums) + 1):
         radius += scale * rng.standard_exponential()
     for place in range(len(sums)):
-        sums[place] += radius * (2 * rng.random() - 1)
+        released[place] = sums[place] + radius * (2 * rng.random() - 1)
+        sums[place] = 0.0

@@ -54,8 +54,7 @@ class Survey(NamedTuple):
     noise: Noise
     series: Series
     plan: np.ndarray  # one record, for the current batch
-    sums: np.ndarray  # a place for each term in use, then one for large residuals
-    answers: np.ndarray  # the current customer's own, laid out as `sums`
+    answers: np.ndarray  # the current customer's own: one for each term in use, then one for a large residual
     expected: np.ndarray  # (1,) the model's demand for the current customer, also their own
 
 
@@ -63,10 +62,10 @@ def new_survey(declared: Declared, horizon: int, noise: Noise, constants: Consta
     """It starts at the middle price, with the two constant terms."""
     roughest = max(ceil_root(horizon, 6), 2)
     series = new_series(declared.dimension, roughest, constants.spread, _middle(declared.demand))
-    sums, answers = np.zeros((2, len(series.signals) + 1))
+    answers = np.zeros(len(series.signals) + 1)
     plan = np.zeros(1, _PLAN)
     plan["terms"], plan["pivot"], plan["width"] = 2, _middle(declared.prices), 0.5
-    survey = Survey(declared, horizon, constants, noise, series, plan, sums, answers, np.zeros(1))
+    survey = Survey(declared, horizon, constants, noise, series, plan, answers, np.zeros(1))
     _plan_batch(survey)
     return survey
 
@@ -97,14 +96,12 @@ def answer(survey: Survey, t: int, sale: Sale) -> None:
 
 
 @lean
-def learn(survey: Survey) -> None:
-    """Correct the model by a batch's private sums, empty them, and plan the next batch."""
+def learn(survey: Survey, released: np.ndarray) -> None:
+    """Correct the model by a batch's private sums of answers, and plan the next batch."""
     plan, series = survey.plan[0], survey.series
     for term in range(plan["terms"]):
-        _correct(survey, term)
-    _fit_width(survey)
-    for place in range(len(survey.sums)):
-        survey.sums[place] = 0.0
+        _correct(survey, term, released[term] / plan["size"])
+    _fit_width(survey, (1 + released[plan["terms"]] / plan["size"]) / 2)
     _move_pivot(survey, _centre(survey, series.coefficients[LEVEL], series.coefficients[SLOPE]))
     _plan_batch(survey)
 
@@ -145,22 +142,21 @@ def _variance(survey: Survey, term: int, terms: int) -> float:
 
 
 @lean
-def _correct(survey: Survey, term: int) -> None:
+def _correct(survey: Survey, term: int, mean_answer: float) -> None:
     """A scalar Kalman step: the mean of residual × term measures `lever` × the coefficient's error."""
     plan, series = survey.plan[0], survey.series
     lever = series.mean_squares[term] * (plan["probe"] if series.of_slope[term] else 1.0)
     prior, noise = series.variances[term], _variance(survey, term, plan["terms"])
     total = lever**2 * prior + noise
-    series.coefficients[term] += prior * lever / total * plan["width"] * survey.sums[term] / plan["size"]
+    series.coefficients[term] += prior * lever / total * plan["width"] * mean_answer
     series.variances[term] = prior * noise / total * (1 + survey.constants.forgetting / plan["batch"])
 
 
 @lean
-def _fit_width(survey: Survey) -> None:
+def _fit_width(survey: Survey, share: float) -> None:
     """Aim at a share of large residuals that can just be told from none, so that clipping fades with time."""
     plan, constants = survey.plan[0], survey.constants
     terms, size = plan["terms"], plan["size"]
-    share = (1 + survey.sums[terms] / size) / 2
     target = constants.large_share * math.sqrt(1 / size + _privacy_variance(survey, terms, terms + 1)) / 2
     step = constants.width_step * clip(share / target - 1, (-1.0, 2.0))
     plan["width"] = clip(plan["width"] * math.exp(step), (NARROWEST, 1.0))

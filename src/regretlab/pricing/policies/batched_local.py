@@ -24,13 +24,16 @@ class State(NamedTuple):
     survey: Survey
     bits: int  # that each customer sends
     flip: float
+    sums: np.ndarray  # of the batch's weighted bits, which are private already
+    released: np.ndarray  # the last batch's
 
 
 def start(declared: Declared, horizon: int, settings: PolicySettings) -> State:
     bits = min(max(round(settings.epsilon / EPSILON_PER_BIT), 1), MOST_BITS)
     flip = flip_for(settings.epsilon / bits)
     noise = Noise(variance=1 / (bits * (1 - 2 * flip) ** 2))
-    return State(new_survey(declared, horizon, noise, Constants()), bits, flip)
+    survey = new_survey(declared, horizon, noise, Constants())
+    return State(survey, bits, flip, np.zeros_like(survey.answers), np.zeros_like(survey.answers))
 
 
 def epsilon(state: State) -> float:
@@ -51,7 +54,9 @@ def observe(state: State, t: int, x: np.ndarray, sale: Sale, rng: np.random.Gene
         question = pick_question(state.survey, rng)
         receive(state, question, respond(state.survey.answers[question], state.flip, rng))
     if t + 1 == state.survey.plan[0]["end"]:
-        learn(state.survey)
+        for place in range(len(state.sums)):
+            state.released[place], state.sums[place] = state.sums[place], 0.0
+        learn(state.survey, state.released)
 
 
 @lean
@@ -67,7 +72,7 @@ def receive(state: State, question: int, bit: float) -> None:
     """All that the seller learns of a customer, weighted so that the sums are unbiased."""
     survey = state.survey
     chance = chance_of(survey.constants, question, survey.plan[0]["terms"] + 1)
-    survey.sums[question] += bit / (state.bits * chance * (1 - 2 * state.flip))
+    state.sums[question] += bit / (state.bits * chance * (1 - 2 * state.flip))
 
 
 POLICY = Policy("batched-local", PolicySettings, start, offer, observe)

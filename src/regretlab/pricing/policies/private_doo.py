@@ -13,20 +13,14 @@ from scipy.special import chdtri
 
 from regretlab.compiled import formula, lean
 from regretlab.pricing.cubes import ceil_root
-from regretlab.pricing.k_norm import (
-    SENSITIVITY,
-    add_k_norm_noise,
-    contribute,
-    k_norm_epsilon,
-    k_norm_variance,
-)
+from regretlab.pricing.k_norm import SENSITIVITY, contribute, k_norm_epsilon, k_norm_variance, release
 from regretlab.pricing.market import Declared, Range, Sale
-from regretlab.pricing.noisy_regression import Fit, new_fit, products, refit
+from regretlab.pricing.noisy_regression import Fit, count_products, new_fit, products, refit
 from regretlab.pricing.policy import Policy, PolicySettings
 
-FIRST_BATCH = 1.0  # scales the number of customers who get the two end prices
-GROWTH = 8.0  # of a batch over the last
-MISS = 0.03  # nominal chance that some set misses θ
+FIRST_BATCH = 2.5  # scales the number of customers who get the two end prices
+GROWTH = 3.0  # of a batch over the last
+MISS = 0.003  # that some set misses θ, were the noise Gaussian; its tails are heavier, so this is set low
 
 
 class State(NamedTuple):
@@ -38,6 +32,7 @@ class State(NamedTuple):
     grid: np.ndarray  # the prices to choose from, scaled
     fit: Fit  # public: a function of the releases
     sums: np.ndarray  # the batch's, exact and never shown
+    released: np.ndarray  # the last batch's, with noise
     row: np.ndarray  # (z, y) of the current customer
     vector: np.ndarray  # its products
 
@@ -45,14 +40,14 @@ class State(NamedTuple):
 def start(declared: Declared, horizon: int, settings: PolicySettings) -> State:
     """ρ² is the χ² quantile that shares the chance of a miss among the releases."""
     size = declared.dimension + 2
-    statistics = (size + 1) * (size + 2) // 2 - 1
+    statistics = count_products(size)
     scale = SENSITIVITY / settings.epsilon
     ends = _batch_ends(horizon, size, k_norm_variance(scale, statistics))
     radius = math.sqrt(chdtri(size, MISS / max(len(ends) - 1, 1)))
     grid = np.linspace(-1, 1, 2 * ceil_root(horizon, 4) + 1)
-    sums, vector = np.zeros((2, statistics))
-    batch, fit = np.zeros(1, np.int64), new_fit(size)
-    return State(declared, scale, radius, ends, batch, grid, fit, sums, np.ones(size + 1), vector)
+    sums, released, vector = np.zeros((3, statistics))
+    batch, fit = np.zeros(1, np.int64), new_fit(size, len(ends) - 1)
+    return State(declared, scale, radius, ends, batch, grid, fit, sums, released, np.ones(size + 1), vector)
 
 
 def _batch_ends(horizon: int, size: int, variance: float) -> np.ndarray:
@@ -97,7 +92,8 @@ def offer(state: State, t: int, x: np.ndarray, rng: np.random.Generator) -> floa
 @lean
 def _optimistic_price(state: State) -> float:
     """The set's highest demand at z is θ̂·z + ρ·√(zᵀCz), and zᵀCz is a quadratic in the price."""
-    theta, covariance, z = state.fit.theta, state.fit.covariance, state.row
+    batch, z = state.batch[0], state.row
+    theta, covariance = state.fit.thetas[batch], state.fit.covariances[batch]
     last = len(theta) - 1
     level = constant = linear = 0.0
     for i in range(last):
@@ -123,9 +119,10 @@ def observe(state: State, t: int, x: np.ndarray, sale: Sale, rng: np.random.Gene
     products(state.row, state.vector)
     contribute(state.sums, state.vector)
     if t + 1 == state.ends[state.batch[0]]:
-        add_k_norm_noise(state.sums, state.scale, rng)
+        release(state.sums, state.released, state.scale, rng)
+        count = t + 1 - (state.ends[state.batch[0] - 1] if state.batch[0] else 0)
         state.batch[0] += 1
-        refit(state.fit, state.sums, t + 1, state.batch[0] * k_norm_variance(state.scale, len(state.sums)))
+        refit(state.fit, state.batch[0], state.released, count, k_norm_variance(state.scale, len(state.sums)))
 
 
 POLICY = Policy("private-doo", PolicySettings, start, offer, observe)
