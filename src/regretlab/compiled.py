@@ -5,7 +5,9 @@ specialisations to one index. Here each specialisation has a folder of its own, 
 sources, argument types and processor, and one process compiles it while the others wait.
 """
 
+import itertools
 import os
+import secrets
 import time
 import types
 from collections.abc import Callable, Iterable
@@ -14,11 +16,16 @@ from typing import Any
 
 import numba
 from filelock import FileLock
+from numba.core.bytecode import FunctionIdentity
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, register_jitable
 from platformdirs import user_cache_path
 
 from regretlab.sources import digest, source_files
+
+# A kernel's symbol is its name, argument types and a serial number. Were every process to count from 1, two
+# closures cached by different processes could share a symbol, and the first loaded would stand in for both.
+FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
 
 # Division by zero follows NumPy, which spares a check at every division.
 kernel = numba.njit(error_model="numpy", _nrt=True, forceinline=False)  # not inherited from a lean caller
