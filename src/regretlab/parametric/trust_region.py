@@ -41,22 +41,40 @@ def maximise_on_ball(w: Array, h: Array, u: Array) -> None:
 def optimistic_direction(radius: float, scratch: Scratch, action: Array) -> None:
     """Fill `action` with the unit a that maximises bᵀa + ρ‖a‖_W, for b and W in `vector` and `matrix`.
 
-    It points to the farthest point of the ellipsoid {b + ρW^½u : ‖u‖ ≤ 1}.
+    It points to the farthest point of the ellipsoid {b + ρW^½u : ‖u‖ ≤ 1}. A negative ρ gives the robust
+    action, which is the inward normal where the ellipsoid's surface is nearest to zero.
     """
     copy(action, scratch.vector)
-    if radius > 0:
+    if radius != 0:
         diagonalise(scratch.matrix, scratch)
         w, h = scratch.values, scratch.rotated_vector
         multiply(scratch.basis, scratch.vector, h)
         for i in range(w.size):
             w[i] = radius**2 * max(w[i], 0.0)
             h[i] *= math.sqrt(w[i])
-        maximise_on_ball(w, h, scratch.unit)
-        for i in range(w.size):
-            add(action, scratch.basis[i], math.sqrt(w[i]) * scratch.unit[i])
+        if radius > 0:
+            maximise_on_ball(w, h, scratch.unit)
+            for i in range(w.size):
+                add(action, scratch.basis[i], math.sqrt(w[i]) * scratch.unit[i])
+        else:
+            _inward_normal(scratch, action)
     if dot(action, action) == 0:  # every action ties
         action[0] = 1.0
     rescale(action, action, 1 / math.sqrt(dot(action, action)))
+
+
+@kernel
+def _inward_normal(scratch: Scratch, action: Array) -> None:
+    """Adding max w to every −wᵢ makes the problem convex, which holds its solution to the surface."""
+    w, shifted, widest = scratch.values, scratch.vector, 0.0
+    for i in range(w.size):
+        widest = max(widest, w[i])
+    for i in range(w.size):
+        shifted[i] = widest - w[i]
+    maximise_on_ball(shifted, scratch.rotated_vector, scratch.unit)
+    action.fill(0.0)
+    for i in range(w.size):
+        add(action, scratch.basis[i], scratch.unit[i] / math.sqrt(max(w[i], 1e-300)))
 
 
 @kernel
