@@ -86,7 +86,7 @@ def quote(survey: Survey, t: int, x: np.ndarray) -> float:
 
 @lean
 def answer(survey: Survey, t: int, sale: Sale) -> None:
-    """After `quote`: the clipped residual times each term (and the side, for the slope), and if it is large."""
+    """After `quote`: the clipped residual × each term (× the side, for the slope), and if it is large."""
     plan, answers, (low, high) = survey.plan[0], survey.answers, survey.declared.demand
     residual = clip((sale.demand / (high - low) - survey.expected[0]) / plan["width"], (-1.0, 1.0))
     signed, terms = residual * _side(t), plan["terms"]

@@ -1,4 +1,4 @@
-"""`batched-central`: this project's own nonparametric policy under central privacy. No regret bound is claimed.
+"""`batched-central`: this project's own nonparametric policy under central privacy, with no regret theorem.
 
 A customer's answers enter the sums of one batch, and those are released once, with K-norm noise.
 """

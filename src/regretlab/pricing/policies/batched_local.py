@@ -1,4 +1,4 @@
-"""`batched-local`: this project's own nonparametric policy under local privacy. No regret bound is claimed.
+"""`batched-local`: this project's own nonparametric policy under local privacy, with no regret theorem.
 
 A customer works out their price and answers from the public model. They send a few bits, each a randomised
 response to one question that was picked without regard to them.
