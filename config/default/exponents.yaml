@@ -7,7 +7,7 @@ exponents:
   final_epsilons: [0.03, 0.3, 3]
   runs: 12
   runs_per_shard: 12
-  cubes_per_run: 2
+  cube_pairs: 1
   engine_runs: 2000
   growths: [0.002, 0.01, 0.05, 0.2]
-  schedule_runs: 24
+  schedule_runs: 16

@@ -1,4 +1,4 @@
-"""The three quadrisection policies in plain NumPy, written from the formulas. `noise(n)` gives n of Lap(1)."""
+"""The three quadrisection policies in plain NumPy, from the formulas. `noise(n)` gives n of Lap(1)."""
 
 import math
 

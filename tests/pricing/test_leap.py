@@ -98,3 +98,29 @@ def test_compiled_binomials_keep_their_law_at_huge_sizes(trials, chance):
 @kernel
 def binomial(trials, chance, rng):
     return rng.binomial(trials, chance)
+
+
+def noise_free_regret(horizon, cube, epsilon):
+    """One cube's regret if every sum equalled its mean: an epoch ends when the margin shrinks to a step."""
+    log = np.log(2.0 * horizon**3)
+    sampling, noise = 3 * np.sqrt(log), 3 * 4 * 76 * log**2 / epsilon
+    prices, left, regret = np.linspace(0, 1, 5), horizon * cube.mass / 5, 0
+    while left > 0:
+        losses = cube.slope * (prices - cube.intercept / (2 * cube.slope)) ** 2
+        rising, falling = min(-np.diff(losses[:3])), min(np.diff(losses[2:]))
+        step = max(rising, falling)
+        count = ((sampling + np.sqrt(sampling**2 + 4 * noise * step)) / (2 * step)) ** 2
+        regret, left = regret + min(count, left) * losses.sum(), left - count
+        prices = np.linspace(*prices[[1, 4] if rising > falling else [0, 3]], 5)
+    return regret
+
+
+@pytest.mark.parametrize("horizon", [10**14, 10**18])
+def test_central_follows_the_noise_free_recursion_where_no_loop_can_go(horizon):
+    """The theory's margin is tens of standard deviations wide, and tests fall 0.2% apart: 3% covers both."""
+    experiment = leaping("central", horizon, constants="theory", test_growth=0.002)
+    leaper, streams = experiment.leaper(0), experiment.streams(0)
+    runs = [leaper.run_cube(cube, *streams) for cube in range(0, leaper.cubes, leaper.cubes // 8)]
+    right, wrong = (sum(noise_free_regret(horizon, run.cube, epsilon) for run in runs) for epsilon in (1, 2))
+    assert sum(run.within for run in runs) == pytest.approx(right, rel=0.03)
+    assert wrong < 0.9 * right

@@ -1,10 +1,10 @@
 """Theorem 1 and the local upper bound as exponents, and the leap engine against the step engine.
 
-Logarithms are not divided out. Theorem 1's factor ln²T adds 2/ln T to an exponent in T, and that is the
-tolerance. The local bound's logarithm is not in our sources, and is taken to be the same.
+Logarithms are not divided out. A factor lnᵏT adds k/ln T to an exponent in T, and that is the tolerance: k is
+2 in Theorem 1's first term and 3 in its second. The local bound's k is not in our sources, and is taken as 2.
 
-The theorem bounds a sum, so it predicts no exponent in T for central's excess alone. Its proof pays the privacy
-term once an epoch (EC.15), so our own claim about that term is per epoch.
+The theorem bounds the whole regret. That central's excess over no privacy follows the second term, in T or in
+ε, is a stronger reading that the article does not claim, so those rows are ours.
 """
 
 import math
@@ -14,11 +14,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from regretlab.evidence.intervals import Interval
 from regretlab.evidence.rates import rate
 from regretlab.evidence.verdicts import Claim, at_most, equals
 from regretlab.studies.exponents.engines import HORIZON
 from regretlab.studies.exponents.plan import Settings
-from regretlab.studies.exponents.rates import EXCESS, PER_EPOCH, Fit, fits
+from regretlab.studies.exponents.rates import EXCESS, Fit, fits
 from regretlab.studies.exponents.shard import NEVER
 from regretlab.studies.exponents.summary import distribution_gap, ratio
 
@@ -32,8 +33,11 @@ CENTRAL = f"{SCHEDULE}; c₁ and c₁′ inferred from Lemma EC.3; twice the pri
 SUBJECTS = {
     "quadrisection": ("chen-miao-wang/theorem-1", "regret without privacy", f"{SCHEDULE}; c₁ inferred"),
     "central": ("chen-miao-wang/theorem-1", "regret under central privacy", CENTRAL),
-    EXCESS: ("chen-miao-wang/theorem-1", "regret that central privacy adds", CENTRAL),
-    PER_EPOCH: ("regretlab/privacy-cost-per-epoch", "regret that central privacy adds per epoch", CENTRAL),
+    EXCESS: (
+        "regretlab/excess-follows-second-term",
+        "regret that central privacy adds",
+        f"not implied by Theorem 1, which bounds only the whole regret; {CENTRAL}",
+    ),
     "local": (
         "chen-miao-wang/local-upper-bound",
         "regret under local privacy",
@@ -44,19 +48,19 @@ SUBJECTS = {
 
 def claims(data: Mapping[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]:
     every = list(fits(data["leaps"], settings))
-    never = {fit.dimension: fit for fit in every if fit.policy == NEVER}
+    never = {fit.dimension: fit.exponent() for fit in every if fit.policy == NEVER}
     for fit in every:
-        if fit.policy != NEVER and (fit.policy, fit.variable) != (EXCESS, "T"):
+        if fit.policy != NEVER:
             yield from _rate_claims(fit, never[fit.dimension], settings)
     for policy, runs in data["engines"].groupby("policy"):
         yield from _engine_claims(policy, runs)
 
 
-def _rate_claims(fit: Fit, never: Fit, settings: Settings) -> Iterator[Claim]:
+def _rate_claims(fit: Fit, never: Interval, settings: Settings) -> Iterator[Claim]:
     claim, subject, departures = SUBJECTS[fit.policy]
     if fit.variable == "T":
-        tolerance = 2 / np.log(fit.sizes).mean()
-        where, control = f"ε = {settings.epsilon:g}", never.exponent()
+        tolerance = (3 if fit.policy == EXCESS else 2) / np.log(fit.sizes).mean()
+        where, control = f"ε = {settings.epsilon:g}", never
     else:  # the same runs, read as a policy that is given √ε and adds the noise for ε
         tolerance = PRIVACY_TOLERANCE
         where, control = f"T = 10^{math.log10(max(settings.horizons)):.3g}", rate(fit.sizes**0.5, fit.regrets)

@@ -23,7 +23,7 @@ SCHEDULE_HORIZON = 10**14
 
 
 def schedules(seed: int, growths: list[float], replicates: range) -> pd.DataFrame:
-    """With the theory's constants, one cube a replicate, the same for every growth of the test times."""
+    """With the theory's constants, two cubes a replicate, the same for every growth of the test times."""
     return pd.concat(
         leap_runs(seed, name, SCHEDULE_HORIZON, 1, replicates, test_growth=growth)
         for name in SETTINGS

@@ -14,6 +14,7 @@ from regretlab.studies.exponents.shard import NEVER, leaps
 TITLE = "The rates of private pricing, up to 10^18 customers"
 FIGURES = {
     "exponents-headline": "What does privacy cost a seller who learns personal prices?",
+    "exponents-thresholds": "When does learning start, and when is central privacy nearly free?",
     "exponents-rates": "Does regret grow at the predicted rates?",
     "exponents-engines": "Does leaping between tests change the outcome?",
 }
@@ -33,7 +34,7 @@ class Settings(Strict):
     final_epsilons: list[Budget]  # run at the longest horizon only
     runs: Runs
     runs_per_shard: Runs
-    cubes_per_run: Annotated[int, within(1, 1000)]
+    cube_pairs: Annotated[int, within(1, 500)]  # that a run samples
     engine_runs: Annotated[int, within(10, 10**6)]
     growths: Annotated[list[Annotated[Number, Field(ge=LEAST_GROWTH, le=1)]], Field(min_length=2)]
     schedule_runs: Runs
@@ -67,7 +68,7 @@ def tasks(settings: Settings) -> Iterator[Task]:
     ]
     for block in blocks(settings.runs, settings.runs_per_shard):
         for policies, epsilon, sizes in plans:
-            shared = {"sample": settings.cubes_per_run, "replicates": block}
+            shared = {"pairs": settings.cube_pairs, "replicates": block}
             yield Task(leaps, policies=policies, epsilon=epsilon, sizes=sizes, **shared)
     for block in blocks(settings.engine_runs, 10_000):
         yield Task(engines, replicates=block)

@@ -12,7 +12,6 @@ from regretlab.studies.exponents.plan import Settings
 from regretlab.studies.exponents.shard import NEVER
 
 EXCESS = "central excess"  # central's regret beyond that of quadrisection, on the same cubes
-PER_EPOCH = "central excess per epoch"
 LEARNT = 0.2  # a rate means something once regret is below this share of never cutting's
 
 
@@ -30,14 +29,12 @@ class Fit(NamedTuple):
 
 
 def predicted_in_horizon(policy: str, d: int) -> float:
-    """Theorem 1's first and second terms, and the local upper bound."""
-    if policy in (EXCESS, PER_EPOCH):
-        return d / (d + 4)
-    return {"local": (d + 1) / (d + 2), NEVER: 1.0}.get(policy, (d + 2) / (d + 4))
+    """The local upper bound, Theorem 1's second term for the excess, and otherwise its first."""
+    return {"local": (d + 1) / (d + 2), EXCESS: d / (d + 4), NEVER: 1.0}.get(policy, (d + 2) / (d + 4))
 
 
 def predicted_in_privacy(policy: str, d: int) -> float:
-    return {EXCESS: 1.0, "local": 2 / (d + 2)}[policy]
+    return 2 / (d + 2) if policy == "local" else 1.0
 
 
 def with_excess(runs: pd.DataFrame) -> pd.DataFrame:
@@ -45,13 +42,16 @@ def with_excess(runs: pd.DataFrame) -> pd.DataFrame:
     plain = runs[runs.policy == "quadrisection"].set_index(keys).regret.rename("plain")
     central = runs[runs.policy == "central"].join(plain, on=keys)
     excess = central.assign(policy=EXCESS, regret=central.regret - central.plain)
-    per_epoch = excess.assign(policy=PER_EPOCH, regret=excess.regret / (excess.cuts + 1))
-    return pd.concat([runs, excess, per_epoch], ignore_index=True).drop(columns="plain")
+    return pd.concat([runs, excess], ignore_index=True).drop(columns="plain")
 
 
 def fits(runs: pd.DataFrame, settings: Settings) -> Iterator[Fit]:
-    """In T from `fit_from` on, at the main ε; and in 1/ε at the longest horizon."""
+    """In T from `fit_from` on, at the main ε; and in 1/ε at the longest horizon.
+
+    Central's whole regret is fitted on the smaller half of the budgets, where it is steepest in 1/ε.
+    """
     runs = with_excess(runs)
+    tight = settings.epsilons[: max(2, len(settings.epsilons) // 2)]
     for d, rows in runs.assign(privacy=1 / runs.epsilon).groupby("dimension"):
         never = rows[rows.policy == NEVER].groupby("horizon").regret.mean()
         late = rows[(rows.epsilon == settings.epsilon) & (rows.horizon >= settings.fit_from)]
@@ -59,11 +59,11 @@ def fits(runs: pd.DataFrame, settings: Settings) -> Iterator[Fit]:
         ranges = [
             *((name, "T", late, "horizon", predicted_in_horizon) for name in late.policy.unique()),
             *((name, "1/ε", last, "privacy", predicted_in_privacy) for name in (EXCESS, "local")),
+            ("central", "1/ε", last[last.epsilon.isin(tight)], "privacy", predicted_in_privacy),
         ]
         for policy, variable, part, size, predict in ranges:
-            own = part[part.policy == policy]
-            wide = own.pivot(index="replicate", columns=size, values="regret")
-            whole = part[part.policy == ("central" if policy in (EXCESS, PER_EPOCH) else policy)]
+            wide = part[part.policy == policy].pivot(index="replicate", columns=size, values="regret")
+            whole = part[part.policy == ("central" if policy == EXCESS else policy)]
             learnt = (whole.regret / whole.horizon.map(never)).groupby(whole[size]).mean().max() <= LEARNT
             yield Fit(
                 policy, variable, d, predict(policy, d), wide.columns.to_numpy(float), wide.to_numpy(), learnt

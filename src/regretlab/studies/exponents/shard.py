@@ -1,18 +1,22 @@
 """Leap-engine runs on `purchase` with the theory's constants."""
 
+import numpy as np
 import pandas as pd
 
+from regretlab.pricing.cubes import cube_of
 from regretlab.pricing.experiment import Experiment
+from regretlab.streams import stream
 
 NEVER = "never cutting"
+TOTALS = ["regret", "best_revenue", "discretisation"]
 
 
 def leaps(
-    seed: int, policies: list[str], epsilon: float, sizes: list[list[int]], sample: int, replicates: range
+    seed: int, policies: list[str], epsilon: float, sizes: list[list[int]], pairs: int, replicates: range
 ) -> pd.DataFrame:
     """A row for each policy, (dimension, horizon) in `sizes`, and replicate."""
     tables = [
-        leap_runs(seed, policy, horizon, sample, replicates, dimension=dimension, epsilon=epsilon)
+        leap_runs(seed, policy, horizon, pairs, replicates, dimension=dimension, epsilon=epsilon)
         for policy in policies
         for dimension, horizon in sizes
     ]
@@ -20,16 +24,23 @@ def leaps(
 
 
 def leap_runs(
-    seed: int, policy: str, horizon: int, sample: int, replicates: range, **settings: float
+    seed: int, policy: str, horizon: int, pairs: int, replicates: range, **settings: float
 ) -> pd.DataFrame:
-    """Each replicate samples its own cubes, and policies with equal grids sample the same ones.
+    """A replicate runs the cubes that hold a few uniform points x and their mirror images 1 − x.
 
-    Fed a constant, `quadrisection` never cuts, and one cube then serves as well as many.
+    Each is a uniform cube, so the totals are unbiased. The points are the same for every policy, horizon and
+    ε, which steadies differences and slopes. Fed a constant, `quadrisection` never cuts, and one cube serves.
     """
     name, own = ("quadrisection", {"placebo": True, "cubes": 1}) if policy == NEVER else (policy, {})
     experiment = Experiment("purchase", name, horizon, engine="leap", constants="theory", **own, **settings)
-    leaper = experiment.leaper(seed, "exponents")
-    names = ("exponents", experiment.market(seed).declared.dimension, horizon)
-    outcomes = [leaper.run(*experiment.streams(seed, *names, run), sample) for run in replicates]
-    table = pd.DataFrame(outcomes)[["regret", "best_revenue", "discretisation", "cuts"]]
+    leaper, dimension = experiment.leaper(seed), experiment.market(seed).declared.dimension
+    rows = []
+    for run in replicates:
+        points = stream(seed, "exponents", dimension, run, "points").random((pairs, dimension))
+        numbers = [0] if policy == NEVER else [cube_of(x, leaper.side) for x in (*points, *(1 - points))]
+        streams = experiment.streams(seed, "exponents", dimension, horizon, run)
+        cubes = [leaper.run_cube(number, *streams) for number in numbers]
+        totals = [(c.within + c.discretisation, c.best_revenue, c.discretisation) for c in cubes]
+        rows.append((*leaper.cubes * np.mean(totals, axis=0), np.mean([c.trace.cuts[-1] for c in cubes])))
+    table = pd.DataFrame(rows, columns=[*TOTALS, "cuts"])
     return table.assign(policy=policy, horizon=horizon, replicate=replicates, **settings)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from regretlab.evidence.intervals import CONFIDENCE, Interval, bootstrap, mean
 from regretlab.evidence.rates import slope
+from regretlab.pricing.search import margins
 from regretlab.studies.exponents.plan import Settings
 from regretlab.studies.exponents.rates import fits, predicted_in_horizon
 from regretlab.studies.exponents.shard import NEVER
@@ -48,9 +49,7 @@ def tables(data: Mapping[str, pd.DataFrame], settings: Settings) -> dict[str, pd
     keys = ["policy", "dimension", "epsilon", "horizon"]
     never = runs[runs.policy == NEVER]
     best = never.groupby(["dimension", "horizon"]).best_revenue.mean()
-    flat = (
-        (100 * never.discretisation / never.best_revenue).groupby(never.dimension).mean()
-    )  # of its one cube
+    flat = (100 * never.discretisation / never.best_revenue).groupby(never.dimension).mean()  # one cube
     curves = pd.DataFrame(
         [(*key, *mean(100 * group.regret / best[key[1], key[3]])) for key, group in runs.groupby(keys)],
         columns=[*keys, *Interval._fields],
@@ -68,6 +67,8 @@ def tables(data: Mapping[str, pd.DataFrame], settings: Settings) -> dict[str, pd
         "flat": flat.rename("lost").reset_index(),
         "exponents": exponents,
         "slopes": pd.DataFrame(_slopes(runs[runs.epsilon == settings.epsilon])),
+        "epochs": pd.DataFrame(_epochs(runs, settings)),
+        "markups": pd.DataFrame(_markups(runs)),
         "thresholds": pd.DataFrame(_thresholds(curves)),
         "prices": pd.DataFrame(_price_laws(engines)),
         "engines": pd.DataFrame(_engines(engines)),
@@ -88,6 +89,31 @@ def _slopes(runs: pd.DataFrame) -> Iterator[dict]:
                 "predicted": predicted_in_horizon(policy, d),
                 **mean(slope([short, long], pair.mean()) + influence)._asdict(),
             }
+
+
+def _epochs(runs: pd.DataFrame, settings: Settings) -> Iterator[dict]:
+    """The exponents in T of the factors by which the proof pays for privacy: c₁′ in each epoch (EC.15)."""
+    late = runs[(runs.epsilon == settings.epsilon) & (runs.horizon >= settings.fit_from)]
+    for d, rows in late[late.policy == "central"].groupby("dimension"):
+        epochs = rows.groupby("horizon").cuts.mean() + 1
+        noise = [margins(int(horizon), "theory", settings.epsilon).noise for horizon in epochs.index]
+        yield {
+            **{"dimension": d, "fewest": epochs.iloc[0], "most": epochs.iloc[-1]},
+            **{"epochs": slope(epochs.index, epochs), "margin": slope(epochs.index, noise)},
+        }
+
+
+def _markups(runs: pd.DataFrame) -> Iterator[dict]:
+    """Central's regret over that without privacy, on the same cubes, wherever it has a curve in T."""
+    plain = runs[runs.policy == "quadrisection"].set_index(["dimension", "horizon", "replicate"]).regret
+    central = runs[runs.policy == "central"].join(plain.rename("plain"), on=plain.index.names)
+    curves = central[central.groupby(["dimension", "epsilon"]).horizon.transform("nunique") > 1]
+    for (d, epsilon, horizon), rows in curves.groupby(["dimension", "epsilon", "horizon"]):
+        markup = rows.regret.mean() / rows.plain.mean()
+        yield {
+            **{"dimension": d, "epsilon": epsilon, "horizon": horizon, "nearly_free": NEARLY_FREE},
+            **mean(markup + (rows.regret - markup * rows.plain) / rows.plain.mean())._asdict(),
+        }
 
 
 def _thresholds(curves: pd.DataFrame) -> Iterator[dict]:
