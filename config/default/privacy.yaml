@@ -3,5 +3,5 @@ privacy:
   policies: [central, local] # names or files; quadrisection always runs beside them
   horizons: [500, 2500, 12500, 62500]
   epsilons: [0.01, 0.1, 1, 10]
-  runs: 24
-  runs_per_shard: 24
+  runs: 20
+  runs_per_shard: 20
