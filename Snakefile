@@ -15,5 +15,6 @@ rule all:
         LAYOUT.report,
 
 
+include: "workflow/rules/data.smk"
 include: "workflow/rules/studies.smk"
 include: "workflow/rules/verdicts.smk"

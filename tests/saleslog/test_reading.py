@@ -150,3 +150,10 @@ def test_a_log_past_a_limit_is_refused(read, monkeypatch, limit):
     monkeypatch.setattr(table, limit, 2)
     with pytest.raises(InputError, match="over the limit"):
         read(CLEAN)
+
+
+def test_rows_keep_their_numbers_across_blocks(read, monkeypatch):
+    monkeypatch.setattr(table, "BLOCK", 2)
+    offers = read(CLEAN + "\n+1.,0,.5,Ely\n").offers
+    assert offers.age.to_dict() == {2: -3, 3: 40, 4: 7, 6: 0.5}
+    assert offers.unit_price[6] == 1

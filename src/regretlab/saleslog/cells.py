@@ -3,6 +3,7 @@
 Each function takes the distinct cells of one column, indexed by the row in which each first appears.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ LARGEST = 1e100  # squares must not overflow
 
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|kr|zł)"
 _GAP = "[ \u00a0\u202f\u2009'’]"
+_DRESSED = "[^0-9.,eE+-]"  # found in any cell with a unit, a gap or an unusual minus
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -44,11 +46,21 @@ class Numerals(NamedTuple):
 
 
 def numerals(cells: pd.Series) -> Numerals:
-    bare = cells.str.replace(_GAP, " ", regex=True).str.replace("−", "-")
-    bare = bare.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # an accountant's minus
-    bare = bare.str.replace(rf"^([+-]?) *{_UNIT} *| *{_UNIT}$", r"\1", regex=True).str.strip()
+    bare = _where(cells, _DRESSED, _undressed)
     patterns = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
     return Numerals(cells, bare, {mark: bare.str.fullmatch(form) for mark, form in patterns.items()})
+
+
+def _undressed(cells: pd.Series) -> pd.Series:
+    bare = cells.str.replace(_GAP, " ", regex=True).str.replace("−", "-")
+    bare = bare.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # an accountant's minus
+    return bare.str.replace(rf"^([+-]?) *{_UNIT} *| *{_UNIT}$", r"\1", regex=True).str.strip()
+
+
+def _where(cells: pd.Series, pattern: str, change: Callable[[pd.Series], pd.Series]) -> pd.Series:
+    """Change only the cells that hold the pattern, since finding is far cheaper than replacing."""
+    found = cells.str.contains(pattern)
+    return cells.mask(found, change(cells[found])) if found.any() else cells
 
 
 def numbers(column: Numerals, mark: str | None, advice: str = "") -> pd.Series:
@@ -63,15 +75,20 @@ def numbers(column: Numerals, mark: str | None, advice: str = "") -> pd.Series:
             cells, ~column.fits[mark], f"is not a number with a decimal {mark}: correct it, or set --decimal"
         )
     _one_unit(cells)
-    plain = bare.str.replace("[. ]" if mark == "comma" else "[, ]", "", regex=True).str.replace(",", ".")
-    values = plain.astype(float)
+    thousands = "[. ]" if mark == "comma" else "[, ]"
+    plain = _where(bare, thousands, lambda grouped: grouped.str.replace(thousands, "", regex=True))
+    values = (
+        (plain.str.replace(",", ".") if mark == "comma" else plain).astype("float64[pyarrow]").astype(float)
+    )
     refuse(cells, values.abs() > LARGEST, "is too large")
     return values
 
 
 def _one_unit(cells: pd.Series) -> None:
     """Euros among dollars, or 0.05 among percentages, would be read on the wrong scale."""
-    units = cells.str.replace(rf"[eE][+-]?[0-9]+|[0-9.,()+−-]|{_GAP}", "", regex=True)
+    if not cells.str.contains(_DRESSED).any():
+        return
+    units = cells.str.replace(rf"(?:[eE][+-]?[0-9]+|[0-9.,()+−-]|{_GAP})+", "", regex=True)
     stated = units if (units == "%").any() else units[units != ""]
     if stated.nunique() > 1:
         usual = stated.mode().iloc[0]
@@ -81,8 +98,14 @@ def _one_unit(cells: pd.Series) -> None:
 
 def answers(cells: pd.Series) -> pd.Series:
     """The cells with 1 and 0 in place of yes and no."""
-    lower = cells.str.lower()
-    return cells.mask(lower.isin(YES), "1").mask(lower.isin(NO), "0")
+    for words, digit in ((YES, "1"), (NO, "0")):
+        if (found := says(cells, words)).any():
+            cells = cells.mask(found, digit)
+    return cells
+
+
+def says(cells: pd.Series, words: list[str]) -> pd.Series:
+    return cells.str.fullmatch("|".join(words), case=False)
 
 
 def labels(cells: pd.Series) -> pd.Series:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from regretlab.inputs import InputError
-from regretlab.saleslog.cells import NO_VALUE, Numerals, answers, labels, numbers, numerals, refuse
+from regretlab.saleslog.cells import NO_VALUE, Numerals, answers, labels, numbers, numerals, refuse, says
 from regretlab.saleslog.options import Options
 from regretlab.saleslog.table import read_cells
 
@@ -25,13 +27,17 @@ def read_log(file: Path, options: Options, keep: Sequence[str] = ()) -> Log:
     """`keep` names further columns to carry along as text, such as a customer's number."""
     text, header = read_cells(file, list(dict.fromkeys([*options.columns, *keep])), options.encoding)
     empty = (text[options.columns] == "").astype(bool)
-    offers = text[~empty.any(axis=1)]
+    filled = ~empty.any(axis=1)
+    offers = text if filled.all() else text[filled]
     del text
-    distinct = {name: offers[name].drop_duplicates() for name in options.columns}
-    meanings = _meanings(distinct, options, header.separator)
-    for name, cells in distinct.items():
-        codes, _ = offers[name].factorize()  # in order of first appearance, as `cells` is
-        offers[name] = meanings[name].reindex(cells.index).array.take(codes)
+    distinct = {}
+    for name in options.columns:
+        codes, cells = offers[name].factorize()  # in order of first appearance
+        first = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+        distinct[name] = pd.Series(cells.array, offers.index[first], name=name)
+        offers[name] = codes.astype(np.int32)
+    for name, meanings in _meanings(distinct, options, header.separator).items():
+        offers[name] = meanings.reindex(distinct.pop(name).index).array.take(offers[name])
     empty.loc[offers.index] = offers[options.columns].isna()
     empty_cells = {name: int(count) for name, count in empty.sum().items() if count}
     offers = offers.dropna(subset=options.columns)
@@ -39,6 +45,7 @@ def read_log(file: Path, options: Options, keep: Sequence[str] = ()) -> Log:
         raise InputError(f"no row is complete; empty cells by column: {empty_cells}")
     for name in offers.select_dtypes("category"):
         offers[name] = offers[name].cat.remove_unused_categories()
+    pa.default_memory_pool().release_unused()  # the text's memory, which the fit needs
     return Log(offers, empty.index[empty.any(axis=1)], empty_cells)
 
 
@@ -46,10 +53,12 @@ def _meanings(distinct: dict[str, pd.Series], options: Options, separator: str) 
     """The value of each distinct cell. One that says it has no value, such as NA, is left out."""
     meanings, numeric = {}, {}
     for name, cells in distinct.items():
-        valued = cells[~cells.str.lower().isin(NO_VALUE)]
-        worded = answers(valued)
-        is_yes_no = name == options.sold or (name != options.price and _are_answers(worded))
-        column = numerals(worded if is_yes_no else valued)
+        column = numerals(cells)
+        if not column.numeric.all():
+            valued = cells[~says(cells, NO_VALUE)]
+            worded = answers(valued)
+            is_yes_no = name == options.sold or (name != options.price and _are_answers(worded))
+            column = numerals(worded if is_yes_no else valued)
         if name in options.categories or (name in options.features and _are_labels(column)):
             meanings[name] = _categories(cells)
         else:

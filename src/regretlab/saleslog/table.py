@@ -10,7 +10,9 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from regretlab.inputs import InputError
 
@@ -37,8 +39,8 @@ def read_cells(file: Path, wanted: list[str], encoding: str) -> tuple[pd.DataFra
         with file.open(encoding=encoding, newline="") as lines:
             top = list(islice(lines, HEADER_WITHIN))
             header = _find_header(top, wanted)
-            rows = _rows(chain(top, lines), header, _places(header, wanted))
-            blocks = [_frame(block, wanted) for block in iter(lambda: list(islice(rows, BLOCK)), [])]
+            parts = _blocks(chain(top, lines), header, _places(header, wanted))
+            blocks = [_frame(numbers, cells, wanted) for numbers, cells in parts if numbers]
     except UnicodeError:
         raise InputError(
             f"{file} is not {encoding.removesuffix('-sig')} text: save it as CSV UTF-8, or name its encoding"
@@ -93,7 +95,10 @@ def _no_column(name: str, header: Header) -> InputError:
     )
 
 
-def _rows(lines: Iterable[str], header: Header, places: list[int]) -> Iterator[tuple[int, tuple[str, ...]]]:
+def _blocks(lines: Iterable[str], header: Header, places: list[int]) -> Iterator[tuple[list[int], list[str]]]:
+    """Row numbers, and the rows' cells in one flat list, which the garbage collector need not walk."""
+    numbers: list[int] = []
+    cells: list[str] = []
     width, pick = len(header.names), itemgetter(*places)
     above = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
     list(islice(above, header.row))
@@ -107,13 +112,17 @@ def _rows(lines: Iterable[str], header: Header, places: list[int]) -> Iterator[t
                     f"row {number} has {len(row)} cells, but the header has {width}:"
                     f" put quotes around any cell that holds {header.separator!r}"
                 )
-            if "".join(row).strip():
-                yield number, pick(row if len(row) >= width else row + [""] * width)
+            if row and (row[0].strip() or "".join(row).strip()):
+                numbers.append(number)
+                cells += pick(row if len(row) >= width else row + [""] * width)
+                if len(numbers) == BLOCK:
+                    yield numbers, cells
+                    numbers, cells = [], []
     except csv.Error as error:
         raise InputError(f"row {number + 1} is not valid CSV; check its quotes ({error})") from None
+    yield numbers, cells
 
 
-def _frame(block: list[tuple[int, tuple[str, ...]]], names: list[str]) -> pd.DataFrame:
-    numbers, rows = zip(*block, strict=True)
-    text = pd.DataFrame(list(rows), index=list(numbers), columns=names, dtype="string[pyarrow]")
-    return text.apply(lambda column: column.str.strip())
+def _frame(numbers: list[int], cells: list[str], names: list[str]) -> pd.DataFrame:
+    text = pd.Series(pd.arrays.ArrowStringArray(pa.array(cells, pa.large_string()))).str.strip().array
+    return pd.DataFrame({name: text[j :: len(names)] for j, name in enumerate(names)}, np.array(numbers))

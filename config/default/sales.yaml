@@ -1,0 +1,7 @@
+sales:
+  log: null  # the apple survey; or {file: offers.csv, price: ..., sold: ..., features: [...]}
+  redraws: 300
+  policies: [quadrisection, central, local, batched-central, batched-local, private-doo]
+  epsilons: [0.1, 1, 10]
+  customers: [1e3, 1e4, 1e5]
+  runs: 20

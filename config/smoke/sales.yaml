@@ -1,0 +1,5 @@
+sales:
+  redraws: 10
+  epsilons: [1]
+  customers: [1e3, 3e3]
+  runs: 3

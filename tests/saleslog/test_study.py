@@ -1,0 +1,64 @@
+"""The `sales` study's market, and the study on a log of one's own."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from regretlab.inputs import InputError, validated
+from regretlab.pricing.step import score
+from regretlab.saleslog.fit import fit_log
+from regretlab.studies.sales import claims, plan, summary
+from regretlab.studies.sales.market import market_of
+
+SMALL = {"redraws": 4, "policies": ["batched-central"], "epsilons": [0.1, 10], "customers": [500], "runs": 2}
+
+
+@pytest.fixture
+def own_log(offers, tmp_path):
+    offers.to_csv(tmp_path / "log.csv", index=False, sep=";", decimal=",")
+    return {"file": str(tmp_path / "log.csv"), "price": "price", "sold": "sold", "features": ["age", "town"]}
+
+
+def test_the_market_earns_what_the_fit_predicts(offers, options):
+    class EachRowOnce:
+        def integers(self, high, size):
+            return np.arange(high)
+
+    fit = fit_log(offers, options(cost=3))
+    market, unit = market_of(fit), fit.terms.high - 3
+    rows = market.customers(EachRowOnce(), 600)
+    outcome = score(market, rows, np.full(600, (8 - 3) / unit))
+    best = np.max([fit.terms.revenue(fit.customers, price) for price in np.arange(3, 12, 0.005)], axis=0)
+    assert unit * outcome.best_revenue == pytest.approx(best.sum(), rel=1e-5)
+    assert unit * (outcome.best_revenue - outcome.regret) == pytest.approx(
+        fit.terms.revenue(fit.customers, 8.0).sum()
+    )
+    assert 0 < rows[:, 0].min() < rows[:, 0].max() < 1
+
+
+def test_the_study_runs_on_a_users_log(own_log, offers, options, tmp_path):
+    settings = validated(plan.Settings, SMALL | {"log": own_log})
+    assert plan.Settings.model_validate_json(settings.model_dump_json()) == settings
+    data = {}
+    for task in plan.tasks(settings):
+        name = task.function.__name__
+        data[name] = pd.concat([data.get(name), task.run(0, tmp_path)], ignore_index=True)
+    tables = summary.tables(data, settings)
+    expected = fit_log(offers, options()).coefficients.estimate
+    assert tables["coefficients"].estimate.tolist() == pytest.approx(expected.tolist())
+    assert (data["redrawn"].best >= data["redrawn"][["plugin", "robust", "flat"]].max(axis=1)).all()
+    assert len(tables["losses"]) == 4 and tables["losses"].estimate.between(0, 100).all()
+    assert {claim.instance for claim in claims.claims(data, settings)} == {"own-log"}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"price": "cost"}, "no column 'cost'"),
+        ({"cost": 99}, r"sales\.log\.cost"),
+        ({"file": "x"}, "no file"),
+    ],
+)
+def test_a_log_that_cannot_answer_is_refused_before_any_job(own_log, change, message):
+    with pytest.raises(InputError, match=message):
+        validated(plan.Settings, SMALL | {"log": own_log | change})
