@@ -6,6 +6,8 @@ rule simulate:
         LAYOUT.shard("{study}", "{shard}"),
     log:
         LAYOUT.log("simulate", "{study}/{shard}"),
+    group:
+        "shards"
     conda:
         ENVIRONMENT
     params:
@@ -28,6 +30,8 @@ rule aggregate:
         LAYOUT.table("{study}", "claims"),
     log:
         LAYOUT.log("aggregate", "{study}"),
+    group:
+        "analysis"
     conda:
         ENVIRONMENT
     params:
@@ -56,6 +60,8 @@ for study in STUDIES:
             [report(str(figure), category=study) for figure in figure_files(study)],
         log:
             LAYOUT.log("draw", study),
+        group:
+            "analysis"
         conda:
             ENVIRONMENT
         params:

@@ -4,7 +4,9 @@ import sys
 
 import typer
 
+from regretlab.cli.check import check
 from regretlab.cli.reproduce import reproduce
+from regretlab.cli.simulate import simulate
 from regretlab.inputs import InputError
 
 app = typer.Typer(
@@ -15,6 +17,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
+for command in (simulate, check):
+    app.command()(command)
 
 
 def main() -> None:

@@ -60,6 +60,13 @@ def report(config: str) -> None:
     write_report(load_run(json.loads(config)))
 
 
+@steps.command()
+def publish() -> None:
+    from regretlab.pipeline.publish import publish
+
+    publish()
+
+
 if __name__ == "__main__":
     try:
         steps()

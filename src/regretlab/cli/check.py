@@ -1,0 +1,15 @@
+"""`regretlab check`: the contract that every model, market and policy must pass."""
+
+from typing import Annotated
+
+from typer import Argument
+
+
+def check(file: Annotated[str, Argument(help="A .py file, or the name of a built-in instance.")]) -> None:
+    """Check your own model, market or policy: shapes, finite values, gradients and repeatability."""
+    from regretlab.cli.families import family_of
+    from regretlab.plugins import name_or_file
+
+    subject = name_or_file(file)
+    for passed in family_of(subject, "contract").check(subject):
+        print(f"ok  {passed}")

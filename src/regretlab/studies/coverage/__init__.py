@@ -1,0 +1,1 @@
+"""Does the uncertainty set hold θ* as often as it should?"""

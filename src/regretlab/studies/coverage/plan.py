@@ -1,0 +1,60 @@
+"""The settings, shards and figures of the coverage study."""
+
+from collections.abc import Iterator
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from regretlab.inputs import InputError, Positive, Probability, Strict, within
+from regretlab.parametric.instances import make_instance
+from regretlab.pipeline.tasks import Task, blocks
+from regretlab.plugins import NameOrFile
+from regretlab.studies.coverage import shard
+
+TITLE = "Does the uncertainty set hold the true parameter? (Lemmas 3 and 4, Theorems 1 and 2)"
+FIGURES = {
+    "coverage-fixed": "On a fixed design, how often does each radius cover, and with what slack?",
+    "coverage-online": "Do the radii still cover on the design that DOO chose?",
+    "coverage-kappa": "Does the printed radius survive small features?",
+}
+PILOT = 50  # the first replicates only set the controls' radii
+RESIZABLE = ("linear", "arms", "logistic")
+
+
+class Settings(Strict):
+    instances: Annotated[list[NameOrFile], Field(min_length=1)]
+    delta: Probability
+    sizes: Annotated[list[Annotated[int, within(10, 10**6)]], Field(min_length=1)]
+    dimensions: Annotated[list[Annotated[int, within(1, 32)]], Field(min_length=1)]
+    kappas: Annotated[list[Annotated[Positive, Field(ge=1e-3, le=1e3)]], Field(min_length=1)]
+    fixed_runs: Annotated[int, within(2, 10**6)]
+    horizon: Annotated[int, within(1, 10**5)]
+    online_runs: Annotated[int, within(2, 10**5)]
+
+    @model_validator(mode="after")
+    def _past_the_warm_up(self) -> Self:
+        tau = max(make_instance(name).warm_up for name in self.instances)
+        least = 2 * max(tau, 2 * max(self.dimensions))
+        if self.horizon < least:
+            raise InputError(f"horizon should be at least {least}, twice the longest warm-up")
+        if 3 * self.delta >= 1:
+            raise InputError("delta should be below 1/3, since Theorem 2 holds with probability 1 − 3δ")
+        return self
+
+
+def tasks(s: Settings) -> Iterator[Task]:
+    sizes, dimensions = sorted(set(s.sizes)), sorted(set(s.dimensions))
+    for instance in s.instances:
+        for block in blocks(PILOT + s.fixed_runs, 2050):
+            resized = dimensions if instance in RESIZABLE else []
+            yield Task(shard.fixed, instance=instance, sizes=sizes, dimensions=resized, replicates=block)
+        for block in blocks(PILOT + s.online_runs, 350):
+            common = {"horizon": s.horizon, "delta": s.delta, "replicates": block}
+            yield Task(
+                shard.online,
+                instance=instance,
+                dimensions=dimensions if instance == "linear" else [],
+                **common,
+            )
+    for block in blocks(PILOT + s.fixed_runs, 2050):
+        yield Task(shard.small_features, kappas=sorted(set(s.kappas)), replicates=block)

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import pytest
+
+from regretlab.inputs import InputError
+from regretlab.pipeline.config import load_run
+from regretlab.pipeline.study import STUDIES
+
+
+@pytest.mark.parametrize("scale", ["smoke", "default", "full"])
+def test_every_scale_is_valid_and_survives_the_trip_to_a_job(scale):
+    run = load_run({"scale": scale})
+    assert list(run.studies) == STUDIES
+    for study in run.studies.values():
+        assert study.tasks
+        assert type(study.settings).model_validate_json(study.settings.model_dump_json()) == study.settings
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"privacy": {"epsilons": [1, 0]}}, "privacy.epsilons: should be greater than"),
+        ({"coverage": {"delta": 1.5}}, r"coverage.delta: should be less than 1 \(got 1.5\)"),
+        ({"coverage": {"horizon": 30}}, "coverage: horizon should be at least 200"),
+        ({"coverage": {"fixed_runs": "1e12"}}, "coverage.fixed_runs: should be from 2 to 1,000,000"),
+        ({"coverage": {"fixed_runs": 2.5}}, "coverage.fixed_runs: should be a whole number"),
+        ({"coverage": {"deltas": 0.1}}, "coverage: unknown key 'deltas': did you mean 'delta'"),
+        ({"coverage": {"instances": ["liner"]}}, "did you mean 'linear'"),
+        ({"coverage": 3}, "coverage: should be a valid dictionary"),
+        ({"coverge": {}}, "did you mean 'coverage'"),
+        ({"studies": "regrets"}, "studies: unknown study 'regrets'"),
+        ({"scale": "huge"}, "scale: should be 'smoke', 'default' or 'full'"),
+        ({"seed": -1}, "seed: should be greater than or equal to 0"),
+        ({"outdir": __file__}, "outdir: should be a folder"),
+    ],
+)
+def test_a_wrong_config_names_the_key_and_the_fix(config, message):
+    with pytest.raises(InputError, match=message):
+        load_run(config)
+
+
+def test_exponents_are_read_as_numbers():
+    settings = load_run({"coverage": {"horizon": "1e5", "delta": "1e-2"}}).studies["coverage"].settings
+    assert (settings.horizon, settings.delta) == (100_000, 0.01)
+
+
+@pytest.mark.parametrize(
+    ("config", "folder"),
+    [
+        ({}, "."),
+        ({"seed": 3}, "runs/default-seed3"),
+        ({"scale": "smoke"}, "runs/smoke-seed0"),
+        ({"outdir": 7}, "7"),
+    ],
+)
+def test_only_the_default_run_writes_the_committed_figures(config, folder):
+    assert load_run(config).layout.outdir == Path(folder)

@@ -1,0 +1,58 @@
+import pandas as pd
+import pytest
+
+from regretlab.pipeline.layout import PROJECT, REFERENCE
+from regretlab.pipeline.publish import README, SECTION, readme_verdicts
+from regretlab.pipeline.reference import compare
+from regretlab.pipeline.report.markup import markdown
+from regretlab.pipeline.report.provenance import busy_seconds
+from regretlab.pipeline.study import STUDIES, part
+from regretlab.pipeline.tables import read_table
+
+ROW = {"claim": "a/b", "check": "c", "instance": "i", "form": "printed", "kind": "at-most", "tolerance": 0.0}
+ROW |= {"verdict": "supported", "estimate": 2.0, "low": 1.0, "high": 3.0}
+
+
+@pytest.mark.parametrize(
+    ("change", "summary", "differences"),
+    [
+        ({}, "identical", 0),
+        ({"estimate": 3.5, "low": 2.5, "high": 4.5}, "within sampling error", 0),
+        ({"verdict": "inconclusive", "high": 4.0}, "within sampling error", 0),
+        ({"estimate": 5.0, "low": 4.0, "high": 6.0}, "different", 1),
+        ({"verdict": "contradicted"}, "different", 1),
+        ({"check": "another"}, "different", 2),
+    ],
+)
+def test_a_run_is_compared_row_by_row(change, summary, differences):
+    outcome = compare(pd.DataFrame([ROW | change]), pd.DataFrame([ROW]))
+    assert outcome.summary.startswith(summary)
+    assert len(outcome.differences) == differences
+
+
+def test_the_readme_shows_the_reference_verdicts():
+    assert SECTION.search(README.read_text("utf-8"))[0] == readme_verdicts(read_table(REFERENCE))
+
+
+def test_the_reference_and_the_committed_figures_cover_every_study():
+    assert set(read_table(REFERENCE).study) == set(STUDIES)
+    planned = {name for study in STUDIES for name in part(study, "plan").FIGURES}
+    assert {file.stem for file in (PROJECT / "figures").glob("*.png")} == planned
+
+
+def test_the_reference_has_a_row_for_every_numbered_claim():
+    numbered = {"theorem": 3, "proposition": 1, "corollary": 3, "lemma": 8}
+    wanted = {f"cao-gao/{kind}-{k + 1}" for kind, count in numbered.items() for k in range(count)}
+    pricing = "theorem-1 local-upper-bound local-lower-bound central-privacy local-privacy corollary-ec1"
+    lemmas = [f"lemma-{number}" for number in ("ec1", "ec2", "ec3", 3, 4, 5, 6)]
+    wanted |= {f"chen-miao-wang/{name}" for name in [*pricing.split(), *lemmas]}
+    assert wanted <= set(read_table(REFERENCE).claim)
+
+
+def test_text_in_the_report_stays_text_and_formulas_need_no_script():
+    html = markdown("<script>x</script> ![a](b.png) $x^2$")
+    assert "&lt;script&gt;" in html and "<img" not in html and "<msup>" in html
+
+
+def test_overlapping_jobs_count_once_on_the_clock():
+    assert busy_seconds(pd.DataFrame({"started": [10, 11, 12, 30], "finished": [20, 13, 22, 31]})) == 13

@@ -1,0 +1,88 @@
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+from running import BIN, ROOT, contents, shard_times, snakemake, tables, tiny
+
+pytestmark = pytest.mark.xdist_group("tiny study")
+TABLES = "results/claims.csv"
+
+
+def test_eight_jobs_on_a_cold_cache_in_a_path_with_spaces_give_the_same_bytes(finished, tmp_path):
+    folder = tmp_path / "my runs (it's new)"
+    config = [word.replace("outdir=.", f"outdir={folder}") for word in tiny()]
+    snakemake(tmp_path, "--cores", 8, *config, env=os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")})
+    assert len(shard_times(folder)) == 8 and list(folder.glob("cache/**/*.nbc"))
+    assert tables(folder) == tables(finished)
+    assert contents(folder, "figures/*") == contents(finished, "figures/*")
+
+
+def test_a_killed_run_resumes_with_its_finished_shards(finished, tmp_path):
+    command = [BIN / "snakemake", TABLES, "--snakefile", ROOT / "Snakefile", "--cores", "1", *tiny()]
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as run:
+        next(line for line in run.stderr if line.startswith("3 of"))
+        kept = shard_times(tmp_path)
+        time.sleep(0.5)  # into the next job
+        os.killpg(run.pid, signal.SIGKILL)
+    assert len(kept) == 3
+
+    snakemake(tmp_path, TABLES, "--cores", 2, "--nolock", "--rerun-incomplete", *tiny())
+    assert kept.items() <= shard_times(tmp_path).items()
+    assert tables(tmp_path) == tables(finished)
+
+
+def test_a_truncated_shard_is_named_and_never_averaged(copied):
+    shard = next(copied.glob("results/raw/*/*.parquet"))
+    shard.write_bytes(shard.read_bytes()[:500])
+    assert f"{shard.name} is damaged: delete it" in snakemake(copied, "--cores", 2, *tiny(), ok=False)
+    assert not (copied / "results/tables/privacy/claims.csv").exists()
+
+
+@pytest.mark.parametrize(("more", "new_shards"), [({"runs": 10}, 2), ({"epsilons": [1, 3]}, 4)])
+def test_a_larger_study_computes_only_its_new_shards(copied, more, new_shards):
+    before, old_tables = shard_times(copied), tables(copied)
+    snakemake(copied, TABLES, "--cores", 2, *tiny(**more))
+    assert before.items() <= shard_times(copied).items()
+    assert len(shard_times(copied)) == len(before) + new_shards
+    assert tables(copied) != old_tables
+
+
+def test_shards_copied_from_elsewhere_build_the_figures_without_simulating(finished, tmp_path):
+    shutil.copytree(finished / "results/raw", tmp_path / "results/raw", copy_function=shutil.copy)
+    before = shard_times(tmp_path)
+    printed = snakemake(tmp_path, "privacy", "--cores", 2, *tiny())
+    assert shard_times(tmp_path) == before
+    assert contents(tmp_path, "figures/*") == contents(finished, "figures/*")
+    assert tables(tmp_path) == tables(finished) and "no evidence" in printed
+
+
+def test_an_edit_reruns_what_depends_on_it_and_no_more(finished, copied):
+    project = copied / "project"
+    for part in ("src", "config", "data", "notebooks", "workflow"):
+        shutil.copytree(ROOT / part, project / part)
+    shutil.copy(ROOT / "Snakefile", project)
+    options = {"project": project, "env": os.environ | {"PYTHONPATH": str(project / "src")}}
+
+    def edit(file, old, new):
+        assert old in (project / file).read_text()
+        (project / file).write_text((project / file).read_text().replace(old, new))
+
+    edit("notebooks/privacy.ipynb", "Method", "Methods")
+    edit("src/regretlab/parametric/linalg.py", "1e-12", "1e-11")  # no pricing study imports it
+    planned = snakemake(copied, "--dry-run", *tiny(), **options)
+    assert "Drawing privacy" in planned and "Simulating" not in planned
+
+    edit("src/regretlab/pricing/search.py", "search.intervals, cube, 1)", "search.intervals, cube, 2)")
+    snakemake(copied, TABLES, "--cores", 2, *tiny(), **options)
+    assert tables(copied) != tables(finished)
+
+
+def test_a_wrong_config_starts_no_job(tmp_path):
+    printed = snakemake(tmp_path, "--cores", 1, *tiny(epsilons=[0]), ok=False)
+    assert "privacy.epsilons: should be greater" in printed and "Traceback" not in printed
+    assert not (tmp_path / "results").exists()

@@ -1,0 +1,43 @@
+import json
+import re
+
+import pandas as pd
+import pytest
+from running import BIN, ROOT, call
+
+from regretlab.evidence.verdicts import VERDICTS
+from regretlab.pipeline.study import STUDIES, part
+
+
+def test_the_whole_workflow_at_smoke_scale(tmp_path):
+    printed = call(BIN / "regretlab", "reproduce", "--scale", "smoke", "--cores", 2, cwd=tmp_path).stdout
+    assert "Theorem 1" in printed and "no evidence" in printed
+
+    out = tmp_path / "runs/smoke-seed0"
+    claims = pd.read_csv(out / "results/claims.csv")
+    assert set(claims.study) == set(STUDIES)
+    assert set(claims.verdict) <= set(VERDICTS)
+    assert not (claims.control[claims.verdict == "supported"] == "missed").any()
+    planned = {
+        f"{name}.{kind}"
+        for study in STUDIES
+        for name in part(study, "plan").FIGURES
+        for kind in ("png", "pdf")
+    }
+    assert {file.name for file in (out / "figures").iterdir()} == planned
+
+    report = (out / "results/report.html").read_text("utf-8")
+    assert report.count('<tr class="check"') == len(claims)
+    assert not re.search(r'src="(?!data:)|<link', report)
+    for link in set(re.findall(r'href="([^"]+)"', report)):
+        assert f'id="{link[1:]}"' in report if link.startswith("#") else (out / "results" / link).is_file(), (
+            link
+        )
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_a_committed_notebook_has_no_outputs_and_opens_the_default_run(study):
+    cells = json.loads((ROOT / "notebooks" / f"{study}.ipynb").read_bytes())["cells"]
+    assert not any(cell.get("outputs") for cell in cells)
+    (parameters,) = [cell for cell in cells if cell["metadata"].get("tags") == ["parameters"]]
+    assert 'outdir = ".."' in "".join(parameters["source"])
