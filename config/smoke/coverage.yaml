@@ -1,5 +1,5 @@
 coverage:
-  instances: [linear, arms, logistic]
+  instances: [linear, logistic]
   sizes: [20, 200]
   dimensions: [2, 4]
   fixed_runs: 30

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from regretlab.cli.check import check
+from regretlab.cli.price import price
 from regretlab.cli.reproduce import reproduce
 from regretlab.cli.simulate import simulate
 from regretlab.inputs import InputError
@@ -17,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
-for command in (simulate, check):
+for command in (simulate, price, check):
     app.command()(command)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from regretlab.evidence.intervals import exactly
-from regretlab.evidence.verdicts import EXACT, Claim, at_least, at_most
+from regretlab.evidence.intervals import exactly, mean
+from regretlab.evidence.verdicts import EXACT, Claim, at_least, at_most, equals
 from regretlab.parametric.model import Instance
 from regretlab.studies.coverage import checks
 from regretlab.studies.coverage.all_times import adaptive_terms
@@ -25,6 +25,8 @@ def claims(data: dict[str, pd.DataFrame], s: Settings) -> Iterator[Claim]:
     for instance, _, n, runs in groups(fixed[fixed.n == max(s.sizes)], s, "n"):
         for check in checks.fixed_checks(instance, runs, s.delta):
             yield _judged(check, instance.name, "coverage-fixed", f"n = {n}")
+        if instance.name == "rank-one":
+            yield _residual_matrix(runs[runs.outcome.isin(["regular", "outside"])])
     for instance, _, _, runs in groups(online[online["round"] == s.horizon], s, "round"):
         for check in (
             *checks.lemma_4_checks(instance, runs, s.delta),
@@ -59,6 +61,16 @@ def _undefined_radius(instance: Instance) -> Iterator[Claim]:
             EXACT,
             "coverage-online",
         )
+
+
+def _residual_matrix(runs: pd.DataFrame) -> Claim:
+    """Section 5.2 takes Theorem 1's radius, so its matrix has to measure the error as (9) does."""
+    ratios = (runs.residual_error / runs.error) ** 2
+    what = "squared error in the section's matrix over that in (9)"
+    evidence = mean(ratios), mean(2 * ratios / ratios.mean())
+    return Claim(
+        "cao-gao/section-5.2", what, "rank-one", "printed", equals(1, 0.1), *evidence, "coverage-fixed"
+    )
 
 
 def _missing_roots(runs: pd.DataFrame) -> Iterator[Claim]:
