@@ -1,0 +1,32 @@
+"""The queue of Section 5.1, simulated customer by customer."""
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray as Array
+from scipy.special import expit
+
+from regretlab.parametric.instances import make_instance
+from regretlab.parametric.models.queue import CUSTOMERS, FIRST_RATE, SECOND_RATE, arrival_rate
+from regretlab.streams import stream
+
+SLOWER = 1.1  # the control's services take this much longer
+
+
+def lindley(services: Array, gaps: Array) -> Array:
+    """The waits Wₖ₊₁ = max(0, Wₖ + Sₖ − Aₖ) from W₀ = 0: a random walk less its lowest point so far."""
+    walk = np.concatenate([[0.0], np.cumsum(services - gaps)])
+    return walk - np.minimum.accumulate(walk)
+
+
+def waits(seed: int, prices: list[float], customers: int, replicates: range) -> pd.DataFrame:
+    """The mean wait before service at each price, in the true queue and in the control."""
+    chances, rows = expit(CUSTOMERS @ make_instance("queue").theta), []
+    for replicate in replicates:
+        rng = stream(seed, "applications", "waits", replicate)
+        needs_second = rng.random(customers) < rng.choice(chances, customers)
+        first, second, gaps = rng.standard_exponential((3, customers))
+        services = first / FIRST_RATE + needs_second * second / SECOND_RATE
+        for price in prices:
+            means = [lindley(scale * services, gaps / arrival_rate(price)).mean() for scale in (1, SLOWER)]
+            rows.append((replicate, price, *means))
+    return pd.DataFrame(rows, columns=["replicate", "price", "wait", "control"])

@@ -1,0 +1,57 @@
+"""The regret study's tables, and the waiting time by each formula with the price that it leads to."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import minimize_scalar
+
+from regretlab.parametric.instances import make_instance
+from regretlab.parametric.models import queue
+from regretlab.studies.regret import summary as regret
+
+REPAIRED, VARIANCE, SWAPPED = "second moment", "variance, as printed", "1 − φ for φ"
+FORMULAS: dict[str, Callable[[float, float], float]] = {
+    REPAIRED: queue.mean_wait,
+    VARIANCE: queue.printed_wait,
+    SWAPPED: lambda price, q: queue.mean_wait(price, 1 - q),
+}
+PRICES = (queue.LOWEST_PRICE, queue.HIGHEST_PRICE)
+
+
+def predicted_wait(formula: str, price: float) -> float:
+    return FORMULAS[formula](price, queue.second_task_share(make_instance("queue").theta))
+
+
+def decisions() -> pd.DataFrame:
+    """The best price by each formula, the reward that it promises, the true reward there, and the loss."""
+    instance = make_instance("queue")
+    q, (cost,) = queue.second_task_share(instance.theta), instance.context
+
+    def deficit(price: float, wait: Callable[[float, float], float]) -> float:
+        return -queue.arrival_rate(price) * (price - cost * wait(price, q))
+
+    rows = []
+    for formula, wait in FORMULAS.items():
+        best = minimize_scalar(deficit, bounds=PRICES, args=(wait,), options={"xatol": 1e-9})
+        rows.append((formula, best.x, -best.fun, queue.profit(best.x, q, cost)))
+    table = pd.DataFrame(rows, columns=["formula", "price", "promised", "reward"])
+    return table.assign(loss=table.reward.iloc[0] - table.reward)
+
+
+def _curves() -> pd.DataFrame:
+    instance = make_instance("queue")
+    q, (cost,) = queue.second_task_share(instance.theta), instance.context
+    rows = [
+        (formula, price, wait(price, q), queue.profit(price, q, cost))
+        for formula, wait in FORMULAS.items()
+        for price in np.linspace(*PRICES, 101)
+    ]
+    return pd.DataFrame(rows, columns=["formula", "price", "wait", "reward"])
+
+
+def tables(data: Mapping[str, pd.DataFrame], settings: Any) -> dict[str, pd.DataFrame]:
+    online = {name: table for name, table in regret.tables(data, settings).items() if name != "dimensions"}
+    waits = regret.means(data["waits"], ["price"], "wait")
+    return online | {"waits": waits, "formulas": _curves(), "decisions": decisions()}
