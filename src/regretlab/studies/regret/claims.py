@@ -26,6 +26,7 @@ HALF_STEP = 0.25  # the orders in d at stake are 1, 3/2 and 2
 # ρ_N grows as √ln N for the practical radius and as ln N for the paper's; the potential adds √ln N.
 PRACTICAL_LOGS, PAPER_LOGS = 1.0, 1.5
 FAILURES = {THEOREM_3: 3, PROPOSITION_1: 2}  # in units of δ
+ON_A_GRID = "; a continuum of actions is replaced by a grid"
 PRACTICAL = "log-determinant radius; short warm-up"
 
 
@@ -64,7 +65,7 @@ def _practical_rate(runs: pd.DataFrame, uniform: pd.DataFrame, figure: str) -> C
         measured=rate(rounds, regret),
         control=rate(*last_decade(uniform, PRACTICAL_LOGS)),
         figure=figure,
-        departures=f"{PRACTICAL}; N from {span(rounds)}",
+        departures=f"{PRACTICAL}; N from {span(rounds)}" + ON_A_GRID * (policy != "doo"),
         asymptotic=has_settled(rounds, regret, DRIFT),
     )
 
@@ -113,6 +114,8 @@ def bound_claims(data: Mapping[str, pd.DataFrame], delta: float, figure: str) ->
         uniform = controls[controls.instance == instance]
         weak, never = bool((last.bound >= last.trivial).all()), not last.event.any()
         remarks = f"σ = {sigma:g}; short warm-up" + "; the event held in no run" * never
+        if (theorem, uniform.theorem.iloc[0]) == (THEOREM_3, PROPOSITION_1):
+            remarks += "; V is the Fisher matrix"
         row = partial(Claim, theorem, instance=instance, form="repaired", figure=figure)
         bound = uniform.rounds.map(runs.groupby("rounds").bound.max())
         yield row(

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from regretlab.inputs import InputError, Positive, Probability, Strict, within
-from regretlab.parametric.instances import INSTANCES, make_instance
+from regretlab.parametric.instances import INSTANCES, for_policy, make_instance
 from regretlab.parametric.model import Instance
 from regretlab.parametric.policy import POLICIES, make_policy
 from regretlab.pipeline.tasks import Task, blocks
@@ -67,7 +67,7 @@ class OnlineSettings(Strict):
         for name in self.instances:
             instance = built(name)
             for policy in self.policies_for(instance):
-                make_policy(policy, instance, max(self.growth.horizon, instance.warm_up))
+                make_policy(policy, for_policy(instance, policy), instance.warm_up)
             for key in ("growth", "exact", "long", "paper", "small_noise"):
                 if getattr(self, key).horizon < (least := WARM_UPS * instance.warm_up):
                     raise InputError(

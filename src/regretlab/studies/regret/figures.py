@@ -64,7 +64,7 @@ def _label(columns: list[list[Axes]], labels: list[str]) -> None:
         for ax, text in zip(column, [*labels, "local slope"], strict=True):
             ax.set(xscale="log", xlabel=ROUNDS * (ax is column[-1]), ylabel=text * (column is columns[0]))
             ax.set(yscale="linear" if ax is column[-1] else "log")
-            ax.tick_params(axis="y", which="minor", labelleft=False)
+            ax.minorticks_off()
 
 
 def extended(table: pd.DataFrame) -> pd.DataFrame:
@@ -153,6 +153,7 @@ def gaps(results: Results, question: str, instance: str, gap_label: str) -> Figu
     )
     guide(worst, peaks, "rounds", 0.5, label="√N")
     worst.set(**LOG_LOG, xlabel=ROUNDS, ylabel=AFTER)
+    worst.minorticks_off()
     worst.legend()
     return figure
 
@@ -175,6 +176,6 @@ def dimension(results: Results, question: str) -> Figure:
         ax.set_title("Practical radius" if series == "practical" else f"Radius of {cited(series)}, small σ")
         ax.set_xticks(rows.level, [f"{d:g}" for d in rows.level])
         ax.set(ylim=(table.low.min() / 1.5, table[table.series != "control"].high.max() * 1.5))
-        ax.tick_params(which="minor", labelbottom=False, labelleft=False, bottom=False)
+        ax.minorticks_off()
         ax.legend(loc="upper left")
     return figure

@@ -54,14 +54,14 @@ class Guarantee(NamedTuple):
 
     def bound(self, n: int) -> float:
         c, tau, radius = self.instance.constants, self.instance.warm_up, planned_radius(self.policy, n)
+        if not self.opening or n * c.kappa_f**2 <= c.dimension * c.lambda_0:
+            return math.inf  # V is singular, or cannot yet have reached λ₀: the theorem says nothing
         if self.policy.growth == Growth.APPENDIX_A:
-            if not self.opening:
-                return math.inf
             return guarantees.proposition_1_bound(
                 n, c.dimension, tau, radius, self._link(), self.opening, c.reward_bound
             )
         smoothness = guarantees.Smoothness(c.reward_bound, c.kappa_f, c.mu)
-        if c.hessian_f and self.opening:
+        if c.hessian_f:
             smoothness = smoothness._replace(curvature=c.hessian_r * self._gamma(1) ** 2, alpha_f=ALPHA_F)
         return guarantees.theorem_3_bound(n, c.dimension, tau, radius, smoothness, c.lambda_0)
 
