@@ -4,7 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from regretlab.parametric.trust_region import diagonalise, farthest_point, maximise_on_ball
+from regretlab.parametric.linalg import Scratch, diagonalise
+from regretlab.parametric.trust_region import maximise_on_ball, optimistic_direction
 
 ENTRIES = st.sampled_from([0.0, 1.0, -1.0, 1e-12]) | st.floats(-3, 3).map(lambda x: round(x, 9))
 seeded = settings(derandomize=True, deadline=None, max_examples=200)
@@ -21,7 +22,9 @@ seeded = settings(derandomize=True, deadline=None, max_examples=200)
     ],
 )
 def test_hand_worked_maxima(w, h, value):
-    assert maximise_on_ball(np.array(w, float), np.array(h, float), np.empty(2)) == pytest.approx(value)
+    w, h, u = np.array(w, float), np.array(h, float), np.empty(2)
+    maximise_on_ball(w, h, u)
+    assert w @ u**2 + 2 * h @ u == pytest.approx(value)
 
 
 @seeded
@@ -33,22 +36,21 @@ def test_no_sampled_point_beats_either_maximum(w, h):
     ball = np.vstack([sphere, sphere * rng.random((3000, 1))])
     u = np.empty(3)
 
-    value = maximise_on_ball(w, h, u)
+    maximise_on_ball(w, h, u)
     assert u @ u <= 1 + 1e-9
-    assert value == pytest.approx(w @ u**2 + 2 * h @ u)
-    assert value >= (ball**2 @ w + 2 * ball @ h).max() - 1e-9
+    assert w @ u**2 + 2 * h @ u >= (ball**2 @ w + 2 * ball @ h).max() - 1e-9
 
     w = abs(w)
-    value = farthest_point(w, h, u, np.empty(3))
+    optimistic_direction(1.0, Scratch.of(3)._replace(matrix=np.diag(w), vector=h), u)
     assert u @ u == pytest.approx(1)
-    assert value == pytest.approx(h @ u + np.sqrt(w @ u**2), abs=1e-9)
-    assert value >= (sphere @ h + np.sqrt(sphere**2 @ w)).max() - 1e-9
+    assert h @ u + np.sqrt(w @ u**2) >= (sphere @ h + np.sqrt(sphere**2 @ w)).max() - 1e-9
 
 
 @seeded
 @given(arrays(float, (4, 4), elements=ENTRIES))
 def test_rotations_agree_with_lapack(half):
-    matrix, values, vectors = half + half.T, np.empty(4), np.empty((4, 4))
-    diagonalise(matrix.copy(), values, vectors)
+    matrix, scratch = half + half.T, Scratch.of(4)
+    diagonalise(matrix, scratch)
+    values, vectors = scratch.values, scratch.basis.T
     np.testing.assert_allclose(np.sort(values), np.linalg.eigvalsh(matrix), atol=1e-10)
     np.testing.assert_allclose(vectors * values @ vectors.T, matrix, atol=1e-10)

@@ -2,12 +2,30 @@
 
 import math
 from functools import cache
+from typing import NamedTuple
 
+import numpy as np
 from numpy import ndarray as Array
+from numpy.random import Generator
 
 from regretlab.compiled import inlined, kernel
+from regretlab.inputs import InputError
 from regretlab.parametric.linalg import Scratch, copy, norm_in
 from regretlab.parametric.model import Belief, Function, Model
+
+
+class View(NamedTuple):
+    """What a user's policy sees in a round after the warm-up."""
+
+    round: int  # from 1
+    horizon: int
+    context: Array
+    actions: Array
+    estimate: Array
+    inverse: Array  # V⁻¹
+    radius: float
+    rewards: Array  # r(x, a; θ̂) for each action
+    widths: Array  # ‖∇r(x, a; θ̂)‖ in V⁻¹ for each action
 
 
 @cache
@@ -47,7 +65,7 @@ def bound_of(model: Model) -> Function:
 @cache
 def chooser_of(model: Model) -> Function:
     """(belief, x, actions, scratch, a): fills a with the action of the highest bound, the first on a tie."""
-    bound = bound_of(model)
+    bound, exact_rank = bound_of(model), model.exact_rank
     optimistic = model.continuum.optimistic if model.continuum else None
 
     @kernel
@@ -57,9 +75,38 @@ def chooser_of(model: Model) -> Function:
             return
         best, highest = 0, -math.inf
         for k in range(len(actions)):
-            value = bound(belief, x, actions[k])
-            if value > highest:
+            if exact_rank is not None and (belief.exact or belief.radius == 0):
+                value = exact_rank(belief.estimate, belief.inverse, belief.radius, x, actions[k])
+            else:
+                value = bound(belief, x, actions[k])
+            if not value <= highest:
+                if math.isnan(value):
+                    raise InputError(
+                        "the reward or its gradient is undefined at the estimate, for some action"
+                    )
                 best, highest = k, value
         copy(a, actions[best])
 
     return choose
+
+
+@cache
+def consulter_of(model: Model) -> Function | None:
+    """(belief, x, actions, (round, horizon), rng) → the index of the action that a user's policy picks."""
+    rule, reward, bound = model.rule, reward_of(model), bound_of(model)
+    if rule is None:
+        return None
+
+    @kernel
+    def consult(belief: Belief, x: Array, actions: Array, clock: tuple[int, int], rng: Generator) -> int:
+        theta, inverse, radius, _ = belief
+        rewards, widths = np.empty(len(actions)), np.empty(len(actions))
+        for k in range(len(actions)):
+            rewards[k] = reward(theta, x, actions[k])
+            widths[k] = bound(Belief(theta, inverse, 1.0, False), x, actions[k]) - rewards[k]
+        choice = rule(View(clock[0], clock[1], x, actions, theta, inverse, radius, rewards, widths), rng)
+        if not 0 <= choice < len(actions):
+            raise InputError("choose should return the index of a row of view.actions")
+        return choice
+
+    return consult

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from regretlab.compiled import Cached, kernel
 from regretlab.parametric.linalg import copy
-from regretlab.parametric.links import Link, Noise
+from regretlab.parametric.links import Noise
 from regretlab.parametric.loop import run
 from regretlab.parametric.model import Instance, Model
 from regretlab.parametric.policy import make_policy
@@ -50,7 +50,7 @@ def evaluate(model: Model, theta: Array, design: Design) -> Values:
 
 def draw_responses(instance: Instance, means: Array, rng: Generator) -> Array:
     """Responses around the means that `evaluate` gives at θ*."""
-    return _responder(instance.model.link)(means, instance.noise, rng)
+    return _responder(instance.model)(means, instance.noise, rng)
 
 
 @cache
@@ -76,8 +76,8 @@ def _evaluator(model: Model) -> Cached:
 
 
 @cache
-def _responder(link: Link) -> Cached:
-    respond = link.respond
+def _responder(model: Model) -> Cached:
+    respond = model.link.respond
 
     @kernel
     def responses(means: Array, noise: Noise, rng: Generator) -> Array:
@@ -86,4 +86,4 @@ def _responder(link: Link) -> Cached:
             drawn[i] = respond(means[i], noise, rng)
         return drawn
 
-    return Cached(responses, f"{respond.__module__}.{respond.__name__}")
+    return model.cached(responses)

@@ -1,6 +1,8 @@
 """Algorithm 1, one round at a time: the kernels of the compiled loop, and a class that drives them by hand."""
 
+import math
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +11,18 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from regretlab.compiled import inlined
-from regretlab.inputs import InputError
-from regretlab.parametric.bounds import chooser_of
+from regretlab.inputs import InputError, validated
+from regretlab.parametric.bounds import chooser_of, consulter_of
 from regretlab.parametric.instances import for_policy
 from regretlab.parametric.linalg import Scratch, add, add_outer, cholesky, copy, dot, multiply
+from regretlab.parametric.links import LOGISTIC
 from regretlab.parametric.model import Belief, Function, Instance, Model, Region
-from regretlab.parametric.oracle import Outcome, oracle, statistics
+from regretlab.parametric.oracle import Full, Outcome, checked, oracle, statistics
 from regretlab.parametric.policy import Policy, current_radius, make_policy
+from regretlab.parametric.settings import Horizon, PolicySettings
+from regretlab.plugins import name_or_file
 
+MOST_STORED = 5 * 10**7  # numbers of history: 400 MB
 PROGRESS = np.dtype(
     [("rounds", "i8"), ("seen", "i8"), ("refit_at", "f8"), ("radius", "f8"), ("fitted", "i8")]
 )
@@ -38,9 +44,11 @@ class State(NamedTuple):
     @classmethod
     def initial(cls, instance: Instance, policy: Policy) -> "State":
         d = instance.start.size
-        memory = np.zeros(
-            statistics(instance.model).shape(instance, policy.learns_for * instance.most_arrivals)
-        )
+        shape = statistics(instance.model).shape(instance, policy.learns_for * instance.most_arrivals)
+        if math.prod(shape) > MOST_STORED:
+            most = MOST_STORED // (shape[1] * instance.most_arrivals)
+            raise InputError(f"horizon: {instance.name} stores every observation, so use at most {most:,}")
+        memory = np.zeros(shape)
         counts = np.zeros(1, PROGRESS), np.zeros(len(Outcome), np.int64)
         known = instance.region, instance.warms_up_in_turn
         return cls(
@@ -50,7 +58,7 @@ class State(NamedTuple):
 
 @cache
 def decider_of(model: Model) -> Function:
-    choose, refit = chooser_of(model), oracle(model)
+    choose, consult, refit = chooser_of(model), consulter_of(model), oracle(model)
     draw_action = model.continuum.draw if model.continuum else None
 
     @inlined
@@ -65,11 +73,15 @@ def decider_of(model: Model) -> Function:
             )
             state.outcomes[outcome.value] += 1
             now.fitted |= outcome <= Outcome.OUTSIDE
-            now.refit_at = max(now.seen + 1.0, now.seen * (1 + policy.refit * now.fitted))
+            now.refit_at = max(now.seen + 1.0, now.seen * (1 + (policy.refit if now.fitted else 0.01)))
         if now.fitted:
             now.radius = current_radius(policy, now.seen, state.inverse, state.scratch)
             centre = _sample(policy.sampling, state, rng) if policy.sampling else state.estimate
-            choose(Belief(centre, state.inverse, now.radius, policy.exact), x, actions, state.scratch, a)
+            belief = Belief(centre, state.inverse, now.radius, policy.exact)
+            if consult is None:
+                choose(belief, x, actions, state.scratch, a)
+            else:
+                copy(a, actions[consult(belief, x, actions, (now.rounds, policy.horizon), rng)])
         elif draw_action is not None and len(actions) == 0:
             draw_action(a, rng)
         elif state.in_turn and now.rounds <= len(actions):
@@ -115,21 +127,26 @@ def updater_of(model: Model) -> Function:
     return learn
 
 
+class _Choices(PolicySettings):
+    horizon: Horizon
+
+
 class Learner:
     """A policy for your own loop: call `decide`, then `observe` for each response that the action brings."""
 
     def __init__(
         self,
         instance: Instance,
-        policy: str,
+        policy: str | Path,
         horizon: int,
         rng: Generator | int | None = None,
-        radius: str | float = "logdet",
-        delta: float = 0.05,
+        **settings: str | float,
     ) -> None:
-        self._instance = for_policy(instance, policy)
-        self._policy = make_policy(policy, instance, horizon, radius, delta)
-        self._state = State.initial(instance, self._policy)
+        """`settings` are radius, delta and refit."""
+        choices = validated(_Choices, {"horizon": horizon, **settings})
+        self._instance = instance = for_policy(instance, policy)
+        self._policy = make_policy(name_or_file(policy), instance, **dict(choices))
+        self._state = State.initial(instance, self._policy._replace(learns_for=1))  # `observe` adds room
         self._rng = np.random.default_rng(rng)
         self._decide, self._learn = _entry_points(instance.model)
 
@@ -152,22 +169,15 @@ class Learner:
         instance = self._instance
         x = checked("context", instance.context if context is None else context, instance.observation_size)
         a = checked("action", action, instance.actions.shape[1])
-        if self._state.progress["seen"][0] >= self._policy.horizon * instance.most_arrivals:
-            raise InputError("more observations than the horizon allows: set a longer horizon")
-        self._learn(self._policy, self._state, x, a, float(checked("response", response)))
-
-
-def checked(name: str, values: ArrayLike, *shape: int | None) -> Array:
-    """Finite floats of this shape, where None is any length but 0. Kernels check no bounds themselves."""
-    array = np.array(values, dtype=float, order="C")
-    fits = array.ndim == len(shape) and all(
-        size > 0 if wanted is None else size == wanted
-        for size, wanted in zip(array.shape, shape, strict=True)
-    )
-    if not fits or not np.isfinite(array).all():
-        wanted = str(shape).replace("None", "n")
-        raise InputError(f"{name} should be finite numbers of shape {wanted}, and has shape {array.shape}")
-    return array
+        y = float(checked("response", response))
+        if instance.model.link is LOGISTIC and not 0 <= y <= 1:
+            raise InputError(f"response: those of {instance.name} lie from 0 to 1")
+        try:
+            self._learn(self._policy, self._state, x, a, y)
+        except Full:
+            memory = self._state.memory
+            self._state = self._state._replace(memory=np.vstack([memory, np.zeros_like(memory)]))
+            self._learn(self._policy, self._state, x, a, y)
 
 
 @cache

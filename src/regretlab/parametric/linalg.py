@@ -1,4 +1,7 @@
-"""Linear algebra for tiny matrices. At d = 3, a LAPACK call or an allocation costs more than the arithmetic."""
+"""Linear algebra for tiny matrices, where a LAPACK call or an allocation costs more than the arithmetic.
+
+A vector that is only read may be a tuple, as a user's unrolled gradient is.
+"""
 
 import math
 from typing import NamedTuple
@@ -31,7 +34,7 @@ class Scratch(NamedTuple):
 @formula
 def dot(u: Array, v: Array) -> float:
     total = 0.0
-    for i in range(u.size):
+    for i in range(len(u)):
         total += u[i] * v[i]
     return total
 
@@ -40,7 +43,7 @@ def dot(u: Array, v: Array) -> float:
 def norm_in(matrix: Array, v: Array) -> float:
     """‖v‖_M = √(vᵀMv) for a symmetric M."""
     total = 0.0
-    for i in range(v.size):
+    for i in range(len(v)):
         row = 0.5 * matrix[i, i] * v[i]
         for j in range(i):
             row += matrix[i, j] * v[j]
@@ -50,26 +53,26 @@ def norm_in(matrix: Array, v: Array) -> float:
 
 @inlined
 def copy(out: Array, v: Array) -> None:
-    for i in range(v.size):
+    for i in range(len(v)):
         out[i] = v[i]
 
 
 @inlined
 def rescale(out: Array, v: Array, factor: float) -> None:
-    for i in range(v.size):
+    for i in range(len(v)):
         out[i] = factor * v[i]
 
 
 @inlined
 def add(out: Array, v: Array, factor: float) -> None:
-    for i in range(v.size):
+    for i in range(len(v)):
         out[i] += factor * v[i]
 
 
 @inlined
 def add_outer(out: Array, v: Array, factor: float) -> None:
-    for i in range(v.size):
-        for j in range(v.size):
+    for i in range(len(v)):
+        for j in range(len(v)):
             out[i, j] += factor * (v[i] * v[j])
 
 

@@ -9,6 +9,7 @@ from numpy import ndarray as Array
 from numpy.random import Generator
 
 from regretlab.compiled import Cached, borrowed, inlined, kernel
+from regretlab.inputs import InputError
 from regretlab.parametric.bounds import chooser_of, reward_of
 from regretlab.parametric.learner import State, decider_of, updater_of
 from regretlab.parametric.linalg import copy
@@ -29,7 +30,7 @@ class World(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """A row per round: what the policy believed before it acted, and what it did. Then a row per observation."""
+    """A row per round: the policy's belief before it acted, and its action. Then a row per observation."""
 
     estimates: Array
     inverses: Array
@@ -63,8 +64,10 @@ def run(
     checkpoints: Sequence[int] = (),
     trace: bool = False,
 ) -> Run:
-    """One run. Runs with the same `names` (a seed first) share their contexts and noise, whatever the policy."""
+    """One run. Runs with the same `names` (a seed first) share contexts and noise, whatever the policy."""
     stops = np.unique([instance.warm_up, *checkpoints, policy.horizon])
+    if stops[0] < 1 or stops[-1] > policy.horizon:
+        raise InputError(f"checkpoints should be rounds from 1 to {policy.horizon}")
     regret, state = np.zeros(stops.size), State.initial(instance, policy)
     world = World(
         instance.theta,
@@ -77,8 +80,10 @@ def run(
     record = Trace.empty(instance, policy.horizon if trace else 0)
     streams = [stream(*names, purpose) for purpose in ("contexts", "noise", "policy")]
     seen = _loop_of(instance.model)((world, policy, state, record), stops, regret, *streams)
+    if not np.isfinite(regret).all():
+        raise InputError(f"{instance.name}: the true reward is not finite for some context and action")
     return Run(
-        regret[np.searchsorted(stops, checkpoints or [policy.horizon])],
+        regret[np.searchsorted(stops, checkpoints if len(checkpoints) else [policy.horizon])],
         regret[np.searchsorted(stops, instance.warm_up)],
         {kind.name.lower(): int(state.outcomes[kind]) for kind in Outcome if kind != Outcome.REGULAR},
         record._replace(

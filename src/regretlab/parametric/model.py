@@ -1,6 +1,6 @@
 """The paper's general model, Y = φ(f_θ(x, a)) + noise with reward r(x, a; θ), and an instance of one.
 
-θ, a context x and an action a are vectors of floats. Every function here is one that a kernel can call.
+θ, a context x and an action a are vectors of floats. Kernels can call the functions of a model.
 """
 
 import math
@@ -27,10 +27,11 @@ class Statistics(NamedTuple):
 
 
 class Continuum(NamedTuple):
-    """An infinite action set. Each function fills its last array with an action."""
+    """An infinite action set."""
 
-    draw: Function  # (a, rng): uniformly
-    optimistic: Function  # (belief, x, scratch, a): the solution of DOO
+    draw: Function  # (a, rng): fills a uniformly
+    optimistic: Function  # (belief, x, scratch, a): fills a with the solution of DOO
+    grid: Function  # (count, length of a) → rows of actions, for a policy that needs a finite set
     is_exact: bool = True  # whether `optimistic` solves the exact problem as well as the linearised one
 
 
@@ -56,6 +57,8 @@ class Model:
     continuum: Continuum | None = None  # serves an instance that lists no actions
     new_round: Function | None = None  # (x, actions, rng): redraws the context or the actions in place
     arrivals: Function | None = None  # (x, a, rng) → a row of context per observation; by default x alone
+    exact_rank: Function | None = None  # orders actions as `extreme_reward` does, where that saturates
+    rule: Function | None = None  # (view, rng) → an action's index: a user's policy, in place of DOO's choice
     files: tuple[Path, ...] = ()  # a user's sources
 
     def cached(self, kernel: Any) -> Cached:

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
+from numpy.typing import ArrayLike
 
 from regretlab.compiled import formula, inlined, kernel
+from regretlab.inputs import InputError
 from regretlab.parametric.linalg import Scratch, add, add_outer, copy, dot, invert, multiply, rescale
 from regretlab.parametric.model import Function, Instance, Model, Region, Statistics
 
@@ -17,6 +19,10 @@ class Outcome(IntEnum):
     OUTSIDE = 1  # the root is outside Θ. It is kept, since projecting it would break (8)
     SINGULAR = 2  # V is singular: the data do not identify θ
     NO_ROOT = 3  # the search diverges, as it does on separated binary data
+
+
+class Full(Exception):
+    """The memory has no row left for an observation. Adding rows of zeros makes room, and loses nothing."""
 
 
 class Fit(NamedTuple):
@@ -69,14 +75,35 @@ def oracle(model: Model) -> Function:
     return refit
 
 
-def fit(instance: Instance, contexts: Array, actions: Array, responses: Array) -> Fit:
+def fit(instance: Instance, contexts: ArrayLike, actions: ArrayLike, responses: ArrayLike) -> Fit:
     """The oracle on a data set, with a row per observation."""
-    d = instance.start.size
-    memory = np.zeros(statistics(instance.model).shape(instance, len(responses)))
+    d, y = instance.start.size, checked("responses", responses, None)
+    x = checked("contexts", contexts, y.size, instance.observation_size)
+    data = x, checked("actions", actions, y.size, instance.actions.shape[1]), y
+    shape = statistics(instance.model).shape(instance, y.size)
     estimate, inverse = instance.start.copy(), np.zeros((d, d))
-    data = tuple(np.ascontiguousarray(part, dtype=float) for part in (contexts, actions, responses))
-    outcome = _fitter(instance.model)(data, memory, instance.region, estimate, inverse, Scratch.of(d))
+    fitter, rest = _fitter(instance.model), (instance.region, estimate, inverse, Scratch.of(d))
+    try:
+        outcome = fitter(data, np.zeros(shape), *rest)
+    except Full:  # the data hold more different rows than the instance lists
+        outcome = fitter(data, np.zeros((2 * y.size, shape[1])), *rest)
     return Fit(estimate, inverse, outcome)
+
+
+def checked(name: str, values: ArrayLike, *shape: int | None) -> Array:
+    """Finite floats of this shape, where None is any length but 0. Kernels check no bounds themselves."""
+    wanted = f"{name} should be finite numbers of shape {str(shape).replace('None', 'n')}"
+    try:
+        array = np.array(values, dtype=float, order="C")
+    except (TypeError, ValueError):
+        raise InputError(wanted) from None
+    fits = array.ndim == len(shape) and all(
+        size > 0 if length is None else size == length
+        for size, length in zip(array.shape, shape, strict=True)
+    )
+    if not fits or not np.isfinite(array).all():
+        raise InputError(wanted if fits else f"{wanted}, not {array.shape}")
+    return array
 
 
 @cache
@@ -114,6 +141,8 @@ def tallies(model: Model, distinct: Function | None = None, ignore_action: bool 
     @inlined
     def remember(memory: Array, index: int, x: Array, a: Array, y: float) -> None:
         kept = a[: 0 if ignore_action else a.size]
+        if not merges and index >= len(memory):
+            raise Full
         row = memory[_row_of(memory, x, kept) if merges else index]
         row[0] += 1
         row[1] += y
@@ -139,7 +168,7 @@ def _row_of(memory: Array, x: Array, a: Array) -> int:
     code = 0.0
     for i in range(x.size + a.size):
         code = 1.618 * code + (x[i] if i < x.size else a[i - x.size])
-    first = int(abs(code) % 1 * 1e6)
+    first = int(abs(code) * 1e3 % 1 * 1e9)
     for probe in range(len(memory)):
         index = (first + probe) % len(memory)
         same = True
@@ -147,4 +176,4 @@ def _row_of(memory: Array, x: Array, a: Array) -> int:
             same = same and memory[index, 3 + i] == (x[i] if i < x.size else a[i - x.size])
         if same or memory[index, 0] == 0:
             return index
-    raise ValueError("more different observations than this instance has")
+    raise Full

@@ -2,6 +2,7 @@
 
 import math
 from enum import Enum
+from pathlib import Path
 from typing import NamedTuple
 
 from numpy import ndarray as Array
@@ -40,18 +41,25 @@ class Policy(NamedTuple):
 
 
 def make_policy(
-    name: str,
+    name: str | Path,
     instance: Instance,
     horizon: int,
     radius: str | float = "logdet",
     delta: float = 0.05,
     refit: float = 0.1,
 ) -> Policy:
-    """A policy by name. `radius` is one of RADII or a number, and matters to `doo` and `doo-exact` alone."""
+    """A policy by name or file, for the instance that `for_policy` gives.
+
+    `radius` is one of RADII or a number, and matters to `doo`, `doo-exact` and files alone.
+    """
+    if isinstance(name, Path) != (instance.model.rule is not None):
+        raise ValueError("pass the instance that `for_policy` gives for this policy")
     tau = instance.warm_up
     if horizon < tau:
         raise InputError(f"horizon {horizon} is below the warm-up of {instance.name}: use at least {tau}")
-    greedy = Policy(horizon, tau, horizon, Growth.CONSTANT, 0.0, delta, instance.constants, float(refit))
+    greedy = Policy(
+        horizon, tau, horizon, Growth.CONSTANT, 0.0, float(delta), instance.constants, float(refit)
+    )
     match name:
         case "greedy":
             return greedy
@@ -62,7 +70,7 @@ def make_policy(
         case "explore-commit":
             rounds = max(tau, math.ceil(horizon ** (2 / 3) - 1e-9))
             return greedy._replace(explores_for=rounds, learns_for=rounds)
-        case "doo" | "doo-exact":
+        case "doo" | "doo-exact" | Path():
             if name == "doo-exact" and instance.model.extreme_reward is None:
                 raise InputError(f"doo-exact needs (UQ) solved exactly, which {instance.name} lacks: use doo")
             growth, scale = _schedule(radius, instance, delta)

@@ -9,6 +9,7 @@ from regretlab.parametric.policy import RADII
 
 MOST_DIMENSIONS = 64
 MOST_ROUNDS = 10**9
+MOST_ACTIONS = 10_000
 Horizon = Annotated[int, within(1, MOST_ROUNDS)]
 Dimension = Annotated[int, within(1, MOST_DIMENSIONS)]
 Scale = Annotated[Positive, Field(ge=1e-9, le=1e6)]
@@ -52,5 +53,5 @@ class GaussianSettings(InstanceSettings):
     sigma: Scale = 0.5
 
 
-ActionCount = Annotated[int, within(1, 10_000)]
+ActionCount = Annotated[int, within(1, MOST_ACTIONS)]
 Contexts = Literal["fixed", "iid"]

@@ -1,5 +1,7 @@
 """The linear model of Example 1, and the d-armed bandit of Example 2 as its special case."""
 
+from typing import Any
+
 import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
@@ -64,6 +66,12 @@ def _fresh_actions(x: Array, actions: Array, rng: Generator) -> None:
         draw_direction(action, rng)
 
 
+def directions(count: int, d: int) -> Array:
+    """Points of the unit sphere, the same on every run."""
+    points = stream(0, "directions", d).standard_normal((count, d))
+    return points / np.linalg.norm(points, axis=1, keepdims=True)
+
+
 MODEL = Model(
     "linear",
     IDENTITY,
@@ -73,7 +81,7 @@ MODEL = Model(
     statistics=Statistics(
         lambda instance, _: (instance.start.size + 1, instance.start.size), _remember, _moments
     ),
-    continuum=Continuum(draw_direction, _optimistic),
+    continuum=Continuum(draw_direction, _optimistic, directions),
     new_round=_fresh_actions,
 )
 
@@ -109,20 +117,14 @@ def arms(settings: GaussianSettings) -> Instance:
     )
 
 
-def directions(count: int, d: int) -> Array:
-    """Points of the unit sphere, the same on every run."""
-    points = stream(0, "directions", d).standard_normal((count, d))
-    return points / np.linalg.norm(points, axis=1, keepdims=True)
-
-
 def ball_around(theta: Array) -> float:
     """The radius of Θ: 2, or more where θ needs it."""
     return max(2.0, 1.25 * float(np.linalg.norm(theta)))
 
 
-def _instance(name: str, theta: Array, actions: Array, sigma: float, tau: int, **flags: bool) -> Instance:
+def _instance(name: str, theta: Array, actions: Array, sigma: float, tau: int, **flags: Any) -> Instance:
     bound = ball_around(theta)
     constants = Constants(theta.size, sigma, kappa_f=1.0, theta_bound=bound, reward_bound=2 * bound)
     return Instance(
         name, MODEL, theta, actions, constants, Region(bound), tau, 0 * theta, Noise(sigma), **flags
-    )  # type: ignore[arg-type]
+    )

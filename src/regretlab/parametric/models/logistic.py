@@ -22,7 +22,12 @@ def _extreme_reward(theta: Array, inverse: Array, radius: float, x: Array, a: Ar
 
 
 MODEL = Model(
-    "logistic", links.LOGISTIC, linear.predictor, linear.predictor_gradient, extreme_reward=_extreme_reward
+    "logistic",
+    links.LOGISTIC,
+    linear.predictor,
+    linear.predictor_gradient,
+    extreme_reward=_extreme_reward,
+    exact_rank=linear.extreme_predictor,
 )
 TALLIED = replace(MODEL, name="tallied", statistics=tallies(MODEL, lambda instance: len(instance.actions)))
 

@@ -159,6 +159,10 @@ def _draw_price(a: Array, rng: Generator) -> None:
     a[0] = LOWEST_PRICE + (HIGHEST_PRICE - LOWEST_PRICE) * rng.random()
 
 
+def _price_grid(count: int, width: int) -> Array:
+    return np.linspace(LOWEST_PRICE, HIGHEST_PRICE, count).reshape(count, width)
+
+
 @kernel
 def _arrivals(x: Array, a: Array, rng: Generator) -> Array:
     arrived = np.empty((min(rng.poisson(arrival_rate(a[0])), MOST_ARRIVALS), CUSTOMERS.shape[1]))
@@ -175,7 +179,7 @@ MODEL = Model(
     _reward,
     _reward_gradient,
     _extreme_reward,
-    continuum=Continuum(_draw_price, _optimistic),
+    continuum=Continuum(_draw_price, _optimistic, _price_grid),
     arrivals=_arrivals,
 )
 MODEL = replace(MODEL, statistics=tallies(MODEL, lambda _: len(CUSTOMERS), ignore_action=True))

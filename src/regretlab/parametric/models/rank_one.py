@@ -122,7 +122,7 @@ MODEL = Model(
     predictor_gradient,
     extreme_reward=_extreme_reward,
     statistics=Statistics(_shape, _remember, _moments),
-    continuum=Continuum(draw_direction, _optimistic, is_exact=False),
+    continuum=Continuum(draw_direction, _optimistic, directions, is_exact=False),
     new_round=_new_context,
 )
 

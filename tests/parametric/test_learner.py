@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy.special import expit
+
+from regretlab.inputs import InputError
+from regretlab.parametric.instances import make_instance
+from regretlab.parametric.learner import Learner
+from regretlab.parametric.loop import run
+from regretlab.parametric.policy import POLICIES, make_policy
+from regretlab.streams import stream
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("name", ["logistic", "queue"])
+def test_step_by_step_it_decides_as_the_loop(name, policy):
+    instance = make_instance(name)
+    horizon = instance.warm_up + 40
+    trace = run(instance, make_policy(policy, instance, horizon), (0, "steps"), trace=True).trace
+    learner = Learner(instance, policy, horizon, stream(0, "steps", "policy"))
+    rounds = np.split(np.arange(len(trace.responses)), trace.seen[1:])
+    for played, rows in zip(trace.played, rounds, strict=True):
+        action = learner.decide()
+        np.testing.assert_allclose(action, played, atol=1e-5)
+        for row in rows:
+            learner.observe(action, trace.responses[row], trace.contexts[row])
+
+
+def test_it_takes_actions_that_the_instance_does_not_list():
+    rng, instance = np.random.default_rng(0), make_instance("logistic", actions=4)
+    learner, rows = Learner(instance, "doo", 10**9, rng, refit=0), []
+    for _ in range(300):
+        action = learner.decide(actions=rng.normal(size=(5, 2)))
+        rows.append([*action, rng.random() < expit(action @ instance.theta)])
+        learner.observe(action, rows[-1][-1])
+    learner.decide()
+    data = np.array(rows, dtype=float)
+    np.testing.assert_allclose(learner.estimate, sm.Logit(data[:, 2], data[:, :2]).fit(disp=0).params)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda learner: learner.decide(actions=[[1, 0, 0]]), r"actions .* shape \(n, 2\)"),
+        (lambda learner: learner.decide(actions=[[1, 0], [1]]), "actions"),
+        (lambda learner: learner.decide(context=[1]), "context"),
+        (lambda learner: learner.observe([1, 0], np.nan), "response"),
+        (lambda learner: learner.observe([1, 0], 2), "from 0 to 1"),
+        (lambda learner: learner.observe([1], 1), "action"),
+        (lambda learner: [learner.decide() for _ in range(101)], "all 100 rounds"),
+    ],
+)
+def test_bad_input_is_refused(call, message):
+    with pytest.raises(InputError, match=message):
+        call(Learner(make_instance("logistic"), "doo", 100, 0))
+
+
+def test_bad_settings_are_refused():
+    with pytest.raises(InputError, match="delta"):
+        Learner(make_instance("logistic"), "doo", 100, delta=2)
