@@ -10,7 +10,7 @@ def times(factor):
     @kernel
     def multiply(n):
         if n < 0:  # too much code for LLVM to inline, so the symbol survives
-            print([n], [0.5, n], sorted([n, 1]))
+            print(n, n, n, n, n, n, n, n, n, n, n)
         return factor * n
     return Cached(multiply, str(factor))
 

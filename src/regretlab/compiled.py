@@ -9,13 +9,15 @@ import itertools
 import os
 import secrets
 import time
-import types
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numba
 from filelock import FileLock
+from llvmlite.binding import set_option
 from numba.core.bytecode import FunctionIdentity
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, register_jitable
@@ -27,14 +29,20 @@ from regretlab.sources import digest, source_files
 # closures cached by different processes could share a symbol, and the first loaded would stand in for both.
 FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
 
-# Division by zero follows NumPy, which spares a check at every division.
-kernel = numba.njit(error_model="numpy", _nrt=True, forceinline=False)  # not inherited from a lean caller
-inlined = numba.njit(error_model="numpy", _nrt=True, forceinline=True)
-# For kernels that allocate nothing and that only kernels call. Counting references to a state's arrays
-# would cost more than the work itself, and a wrapper for Python would double the time to compile.
-lean = numba.njit(
-    error_model="numpy", _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
-)
+# Loops here run over a few entries. Unrolling or vectorising them takes time to compile, and then to run.
+set_option("regretlab", "-unroll-runtime=false")
+
+# Division by zero follows NumPy, which spares a check at every division. Options left out would be
+# inherited from the caller.
+_jit = partial(numba.njit, error_model="numpy", _nrt=True, forceinline=False, no_cfunc_wrapper=True)
+kernel = _jit()
+# Only kernels and `Cached` may call the next four. A wrapper for Python would double the time to compile.
+inlined = _jit(no_cpython_wrapper=True, forceinline=True)
+# For kernels that allocate nothing: counting references to arrays would cost more than their work.
+inner = _jit(no_cpython_wrapper=True, _nrt=False)
+lean = _jit(no_cpython_wrapper=True, forceinline=True, _nrt=False)
+# Pasted into its caller's source. LLVM optimises all of a kernel's callees anew, so this spares it a pass.
+pasted = _jit(no_cpython_wrapper=True, inline="always")
 # Plain Python when Python calls it, and compiled into any kernel that calls it.
 formula = register_jitable(error_model="numpy", _nrt=True)
 
@@ -55,17 +63,28 @@ def borrowed(typing_context: Any, value: Any) -> Any:
         if isinstance(kind, numba.types.BaseTuple):
             members = [strip(context, builder, k, builder.extract_value(data, i)) for i, k in enumerate(kind)]
             return context.make_tuple(builder, kind, members)
-        context.nrt.incref(builder, kind, data)
+        if context.enable_nrt:
+            context.nrt.incref(builder, kind, data)
         return data
 
     return value(value), lambda context, builder, _, arguments: strip(context, builder, value, arguments[0])
 
 
-KERNEL: Any = None  # rebound for each entry point; a closure would never hit the cache
+def _entry(kernel: Any, name: str, count: int) -> Any:
+    """A function that calls the kernel as a global, since a closure would never hit the cache."""
+    arguments, scope = ", ".join(f"a{i}" for i in range(count)), {"KERNEL": kernel, "__name__": __name__}
+    exec(compile(f"def {name}({arguments}): return KERNEL({arguments})", __file__, "exec"), scope)
+    return scope[name]
 
 
-def _entry(*arguments: Any) -> Any:
-    return KERNEL(*arguments)
+@contextmanager
+def _configured(**options: object) -> Iterator[None]:
+    usual = {name: getattr(numba.config, name) for name in options}
+    vars(numba.config).update(options)
+    try:
+        yield
+    finally:
+        vars(numba.config).update(usual)
 
 
 class Cached:
@@ -102,18 +121,12 @@ class Cached:
         processor = cpu_target.target_context.codegen().magic_tuple()
         identity = (self.kernel.__qualname__, self._variant, signature, processor, numba.__version__)
         key = digest(repr(identity), self._user_sources, files=source_files(*self._modules))
-        name = f"{self.kernel.__name__}_{key}"
+        name = f"{self.kernel.__name__.strip('<>')}_{key}"
         folder = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("regretlab")) / name
         folder.mkdir(parents=True, exist_ok=True)
 
-        entry = types.FunctionType(_entry.__code__, {"KERNEL": self.kernel, "__name__": __name__}, name)
-        entry.__qualname__ = name
-        usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            dispatcher = numba.njit(cache=True)(entry)
-        finally:
-            numba.config.CACHE_DIR = usual_folder
-        with FileLock(folder / "lock"):
-            dispatcher.compile((signature,))
+        with _configured(CACHE_DIR=str(folder), LOOP_VECTORIZE=False), FileLock(folder / "lock"):
+            dispatcher = _jit(cache=True)(_entry(self.kernel, name, len(signature)))
+            dispatcher.compile(tuple(signature))
         dispatcher.disable_compile()
         return dispatcher

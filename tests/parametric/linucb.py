@@ -10,7 +10,7 @@ from regretlab.streams import stream
 
 
 def instance_for_coba(d=5, count=20):
-    """The warm-up plays the first d actions, the unit vectors, so V is then the identity, as coba's starts."""
+    """The warm-up plays the first d actions, the unit vectors, so V becomes the identity, as in coba."""
     instance = make_instance("linear", theta=np.linspace(-0.5, 0.7, d).tolist(), actions=count, tau=d)
     return replace(instance, actions=np.vstack([np.eye(d), instance.actions[d:]]), warms_up_in_turn=True)
 

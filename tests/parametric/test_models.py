@@ -37,7 +37,11 @@ def search_ellipsoid(function, belief, rng):
 @pytest.mark.parametrize("name", ["linear", "logistic", "rank-one", "queue"])
 def test_exact_bounds_are_the_extremes_over_the_ellipsoid(name, sign):
     instance = make_instance(name)
-    twin, bound, x = twins.TWINS[name](instance), bound_of(instance.model), instance.context
+    twin, bound, x = (
+        twins.TWINS[name](instance),
+        instance.model.cached(bound_of(instance.model)),
+        instance.context,
+    )
     for belief, rng in beliefs(instance, 12, exact=True):
         a = twin.draw_action(rng)
         found = sign * search_ellipsoid(lambda theta, a=a: sign * twin.reward(theta, x, a), belief, rng)
@@ -47,13 +51,19 @@ def test_exact_bounds_are_the_extremes_over_the_ellipsoid(name, sign):
 def test_rank_one_bound_where_the_minimum_is_inside():
     instance = make_instance("rank-one")
     belief, x = Belief(instance.theta, np.eye(3), -5.0, True), instance.context
-    assert bound_of(instance.model)(belief, x, x) == pytest.approx(0, abs=1e-9)  # (xᵀθ)² reaches zero
+    assert instance.model.cached(bound_of(instance.model))(belief, x, x) == pytest.approx(
+        0, abs=1e-9
+    )  # (xᵀθ)² reaches zero
 
 
 @pytest.mark.parametrize("name", ["linear", "rank-one", "queue"])
 def test_no_action_on_a_fine_grid_beats_the_solver(name):
     instance = make_instance(name)
-    twin, choose, x = twins.TWINS[name](instance), chooser_of(instance.model), instance.context
+    twin, choose, x = (
+        twins.TWINS[name](instance),
+        instance.model.cached(chooser_of(instance.model)),
+        instance.context,
+    )
     sphere = twins.unit(np.random.default_rng(1).normal(size=(50_000, 3)))
     grid = np.linspace(4, 9, 5001)[:, None] if name == "queue" else sphere
     for belief, _ in beliefs(instance, 40, exact=False, radii=(0.0, 0.01, 0.3, 1.0, 3.0, 10.0, 300.0)):
@@ -67,7 +77,9 @@ def test_the_sphere_solver_in_the_hard_case():
     """θ̂ has nothing along the longest axis. With cos t on the first, cos t + √(4 − 3cos²t) peaks at 1/√3."""
     instance, a = make_instance("linear", theta=[1, 0]), np.zeros(2)
     belief = Belief(instance.theta, np.diag([1.0, 4.0]), 1.0, False)
-    chooser_of(instance.model)(belief, instance.context, instance.actions, Scratch.of(2), a)
+    instance.model.cached(chooser_of(instance.model))(
+        belief, instance.context, instance.actions, Scratch.of(2), a
+    )
     np.testing.assert_allclose(abs(a), np.sqrt([1 / 3, 2 / 3]))
 
 

@@ -4,8 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from regretlab.parametric.linalg import Scratch, diagonalise
-from regretlab.parametric.trust_region import maximise_on_ball, optimistic_direction
+from regretlab.compiled import Cached
+from regretlab.parametric import linalg, trust_region
+from regretlab.parametric.linalg import Scratch
+
+diagonalise = Cached(linalg.diagonalise)
+maximise_on_ball = Cached(trust_region.maximise_on_ball)
+optimistic_direction = Cached(trust_region.optimistic_direction)
 
 ENTRIES = st.sampled_from([0.0, 1.0, -1.0, 1e-12]) | st.floats(-3, 3).map(lambda x: round(x, 9))
 seeded = settings(derandomize=True, deadline=None, max_examples=200)

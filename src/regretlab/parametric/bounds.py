@@ -8,7 +8,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from regretlab.compiled import inlined, kernel
+from regretlab.compiled import borrowed, inlined, inner
 from regretlab.inputs import InputError
 from regretlab.parametric.linalg import Scratch, copy, norm_in
 from regretlab.parametric.model import Belief, Function, Model
@@ -44,7 +44,8 @@ def reward_of(model: Model) -> Function:
 def bound_of(model: Model) -> Function:
     """(belief, x, a) → the best case of r, exact or linearised. A negative radius gives the worst case."""
     reward, reward_gradient, extreme = reward_of(model), model.reward_gradient, model.extreme_reward
-    slope, predictor, gradient = model.link.slope, model.predictor, model.predictor_gradient
+    mean, slope = model.link.mean, model.link.slope
+    predictor, gradient = model.predictor, model.predictor_gradient
 
     @inlined
     def bound(belief: Belief, x: Array, a: Array) -> float:
@@ -54,10 +55,9 @@ def bound_of(model: Model) -> Function:
         if extreme is not None and exact:
             return extreme(theta, inverse, radius, x, a)
         if reward_gradient is None:
-            width = slope(predictor(theta, x, a)) * norm_in(inverse, gradient(theta, x, a))
-        else:
-            width = norm_in(inverse, reward_gradient(theta, x, a))
-        return reward(theta, x, a) + radius * width
+            f = predictor(theta, x, a)
+            return mean(f) + radius * slope(f) * norm_in(inverse, gradient(theta, x, a))
+        return reward(theta, x, a) + radius * norm_in(inverse, reward_gradient(theta, x, a))
 
     return bound
 
@@ -68,11 +68,12 @@ def chooser_of(model: Model) -> Function:
     bound, exact_rank = bound_of(model), model.exact_rank
     optimistic = model.continuum.optimistic if model.continuum else None
 
-    @kernel
+    @inner
     def choose(belief: Belief, x: Array, actions: Array, scratch: Scratch, a: Array) -> None:
         if optimistic is not None and len(actions) == 0:
             optimistic(belief, x, scratch, a)
             return
+        belief, x, actions = borrowed((belief, x, actions))
         best, highest = 0, -math.inf
         for k in range(len(actions)):
             if exact_rank is not None and (belief.exact or belief.radius == 0):
@@ -97,9 +98,9 @@ def consulter_of(model: Model) -> Function | None:
     if rule is None:
         return None
 
-    @kernel
+    @inlined
     def consult(belief: Belief, x: Array, actions: Array, clock: tuple[int, int], rng: Generator) -> int:
-        theta, inverse, radius, _ = belief
+        (theta, inverse, radius, _), x, actions = borrowed((belief, x, actions))
         rewards, widths = np.empty(len(actions)), np.empty(len(actions))
         for k in range(len(actions)):
             rewards[k] = reward(theta, x, actions[k])

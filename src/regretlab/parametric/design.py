@@ -7,7 +7,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from regretlab.compiled import Cached, kernel
+from regretlab.compiled import Cached, pasted
 from regretlab.parametric.linalg import copy
 from regretlab.parametric.links import Noise
 from regretlab.parametric.loop import run
@@ -62,7 +62,7 @@ def _evaluator(model: Model) -> Cached:
         model.predictor_gradient,
     )
 
-    @kernel
+    @pasted
     def evaluate(theta: Array, contexts: Array, actions: Array) -> tuple[Array, Array, Array]:
         n = len(actions)
         means, slopes, gradients = np.empty(n), np.empty(n), np.empty((n, theta.size))
@@ -79,7 +79,7 @@ def _evaluator(model: Model) -> Cached:
 def _responder(model: Model) -> Cached:
     respond = model.link.respond
 
-    @kernel
+    @pasted
     def responses(means: Array, noise: Noise, rng: Generator) -> Array:
         drawn = np.empty(means.size)
         for i in range(means.size):

@@ -1,4 +1,4 @@
-"""Algorithm 1, one round at a time: the kernels of the compiled loop, and a class that drives them by hand."""
+"""Algorithm 1, one round at a time: the compiled loop's kernels, and a class that drives them by hand."""
 
 import math
 from functools import cache
@@ -10,7 +10,7 @@ from numpy import ndarray as Array
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from regretlab.compiled import inlined
+from regretlab.compiled import inlined, pasted
 from regretlab.inputs import InputError, validated
 from regretlab.parametric.bounds import chooser_of, consulter_of
 from regretlab.parametric.instances import for_policy
@@ -61,7 +61,7 @@ def decider_of(model: Model) -> Function:
     choose, consult, refit = chooser_of(model), consulter_of(model), oracle(model)
     draw_action = model.continuum.draw if model.continuum else None
 
-    @inlined
+    @pasted
     def decide(policy: Policy, state: State, x: Array, actions: Array, rng: Generator, a: Array) -> None:
         """Fill a with this round's action. Play is uniform in the warm-up, and until the oracle succeeds."""
         now = state.progress[0]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray as Array
 
-from regretlab.compiled import formula, inlined, kernel
+from regretlab.compiled import formula, inner, lean
 
 SINGULAR_PIVOT = 1e-12  # relative to the diagonal entry, so that the units of a feature do not matter
 
@@ -42,8 +42,20 @@ def dot(u: Array, v: Array) -> float:
 @formula
 def norm_in(matrix: Array, v: Array) -> float:
     """‖v‖_M = √(vᵀMv) for a symmetric M."""
+    d = len(v)
+    if d == 2:  # a length that the compiler can see lets it unroll the loops, which halves a round's time
+        return _norm_in(matrix, v, 2)
+    if d == 3:
+        return _norm_in(matrix, v, 3)
+    if d == 4:
+        return _norm_in(matrix, v, 4)
+    return _norm_in(matrix, v, 5) if d == 5 else _norm_in(matrix, v, d)
+
+
+@formula
+def _norm_in(matrix: Array, v: Array, d: int) -> float:
     total = 0.0
-    for i in range(len(v)):
+    for i in range(d):
         row = 0.5 * matrix[i, i] * v[i]
         for j in range(i):
             row += matrix[i, j] * v[j]
@@ -51,38 +63,44 @@ def norm_in(matrix: Array, v: Array) -> float:
     return math.sqrt(max(2 * total, 0.0))
 
 
-@inlined
+@lean
+def clear(out: Array) -> None:
+    for i in range(out.size):
+        out.flat[i] = 0.0
+
+
+@lean
 def copy(out: Array, v: Array) -> None:
     for i in range(len(v)):
         out[i] = v[i]
 
 
-@inlined
+@lean
 def rescale(out: Array, v: Array, factor: float) -> None:
     for i in range(len(v)):
         out[i] = factor * v[i]
 
 
-@inlined
+@lean
 def add(out: Array, v: Array, factor: float) -> None:
     for i in range(len(v)):
         out[i] += factor * v[i]
 
 
-@inlined
+@lean
 def add_outer(out: Array, v: Array, factor: float) -> None:
     for i in range(len(v)):
         for j in range(len(v)):
             out[i, j] += factor * (v[i] * v[j])
 
 
-@inlined
+@lean
 def multiply(matrix: Array, v: Array, out: Array) -> None:
     for i in range(out.size):
         out[i] = dot(matrix[i], v)
 
 
-@kernel
+@inner
 def congruence(matrix: Array, frame: Array, product: Array, out: Array) -> None:
     """out = F M Fᵀ for a symmetric M."""
     for i in range(len(frame)):
@@ -91,10 +109,10 @@ def congruence(matrix: Array, frame: Array, product: Array, out: Array) -> None:
             out[i, j] = out[j, i] = dot(product[i], frame[j])
 
 
-@kernel
+@inner
 def cholesky(matrix: Array, lower: Array) -> bool:
     """Fill `lower` with L, where LLᵀ = M. False if M is singular or not finite."""
-    lower.fill(0.0)
+    clear(lower)
     for i in range(len(matrix)):
         for j in range(i):
             lower[i, j] = (matrix[i, j] - dot(lower[i], lower[j])) / lower[j, j]
@@ -105,12 +123,12 @@ def cholesky(matrix: Array, lower: Array) -> bool:
     return True
 
 
-@kernel
+@inner
 def invert(matrix: Array, lower: Array, out: Array) -> bool:
     """out = M⁻¹ for a positive definite M. False, with `out` untouched, if M is singular."""
     if not cholesky(matrix, lower):
         return False
-    out.fill(0.0)
+    clear(out)
     for i in range(len(matrix)):  # row i of L becomes row i of L⁻¹
         for j in range(i):
             total = 0.0
@@ -122,7 +140,7 @@ def invert(matrix: Array, lower: Array, out: Array) -> bool:
     return True
 
 
-@kernel
+@inner
 def diagonalise(matrix: Array, scratch: Scratch) -> None:
     """Eigenvalues into `values` and eigenvectors into the rows of `basis`, by Jacobi's method.
 
@@ -143,7 +161,7 @@ def diagonalise(matrix: Array, scratch: Scratch) -> None:
         scratch.values[i] = a[i, i]
 
 
-@inlined
+@lean
 def _rotate(a: Array, basis: Array, p: int, q: int) -> None:
     """The plane rotation that makes a[p, q] zero."""
     half_gap, off = (a[q, q] - a[p, p]) / 2, a[p, q]

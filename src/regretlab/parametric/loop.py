@@ -8,7 +8,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from regretlab.compiled import Cached, borrowed, inlined, kernel
+from regretlab.compiled import Cached, borrowed, lean, pasted
 from regretlab.inputs import InputError
 from regretlab.parametric.bounds import chooser_of, reward_of
 from regretlab.parametric.learner import State, decider_of, updater_of
@@ -98,12 +98,13 @@ def _loop_of(model: Model) -> Cached:
     new_round, arrivals, predictor = model.new_round, model.arrivals, model.predictor
     mean, respond = model.link.mean, model.link.respond
 
-    @kernel
+    @pasted
     def loop(
         parts: Any, stops: Array, regret: Array, contexts: Generator, noise: Generator, own: Generator
     ) -> int:
         world, policy, state, trace = borrowed(parts)
         theta, x, a = world.theta, world.context, world.action
+        alone = x.reshape(1, x.size)  # the usual round brings one observation, in its own context
         total, best, stop, seen = 0.0, 0.0, 0, 0
         for n in range(policy.horizon):
             if new_round is not None and world.redraws:
@@ -115,7 +116,7 @@ def _loop_of(model: Model) -> Cached:
             total += best - reward(theta, x, a)
             if trace.radii.size:
                 _record_round(trace, n, seen, state, a)
-            for observed in x.reshape(1, x.size) if arrivals is None else arrivals(x, a, contexts):
+            for observed in alone if arrivals is None else arrivals(x, a, contexts):
                 y = respond(mean(predictor(theta, observed, a)), world.noise, noise)
                 learn(policy, state, observed, a, y)
                 if seen < trace.responses.size:
@@ -129,7 +130,7 @@ def _loop_of(model: Model) -> Cached:
     return model.cached(loop)
 
 
-@kernel
+@lean
 def _record_round(trace: Trace, n: int, seen: int, state: State, a: Array) -> None:
     now = state.progress[0]
     trace.radii[n], trace.fitted[n], trace.seen[n] = now.radius, now.fitted, seen
@@ -139,7 +140,7 @@ def _record_round(trace: Trace, n: int, seen: int, state: State, a: Array) -> No
         copy(trace.inverses[n, i], state.inverse[i])
 
 
-@inlined
+@lean
 def _record_observation(trace: Trace, i: int, x: Array, a: Array, y: float) -> None:
     copy(trace.contexts[i], x)
     copy(trace.actions[i], a)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.typing import ArrayLike
 
-from regretlab.compiled import formula, inlined, kernel
+from regretlab.compiled import borrowed, formula, inlined, inner, pasted
 from regretlab.inputs import InputError
-from regretlab.parametric.linalg import Scratch, add, add_outer, copy, dot, invert, multiply, rescale
+from regretlab.parametric.linalg import Scratch, add, add_outer, clear, copy, dot, invert, multiply, rescale
 from regretlab.parametric.model import Function, Instance, Model, Region, Statistics
 
 
@@ -44,17 +44,17 @@ def oracle(model: Model) -> Function:
     """The kernel that moves `estimate` to the root and fills `inverse`, or leaves both alone on failure."""
     moments = statistics(model).moments
 
-    @kernel
+    @inner
     def refit(
         memory: Array, seen: int, region: Region, estimate: Array, inverse: Array, work: Scratch
     ) -> Any:
         theta, score, step, matrix = work.vector, work.rotated_vector, work.unit, work.matrix
         copy(theta, estimate)
-        step.fill(0.0)
+        clear(step)
         ascent = 0.0
         for iteration in range(200):
-            score.fill(0.0)
-            matrix.fill(0.0)
+            clear(score)
+            clear(matrix)
             moments(memory, seen, theta, score, matrix)
             if iteration > 0 and not dot(score, step) >= -ascent / 2:  # far past the line's peak: back off
                 rescale(step, step, 0.5)
@@ -68,7 +68,8 @@ def oracle(model: Model) -> Function:
             ascent = dot(score, step)
             if dot(step, step) <= 1e-18 * (1 + dot(theta, theta)):
                 copy(estimate, theta)
-                invert(matrix, work.product, inverse)
+                for i in range(len(inverse)):
+                    copy(inverse[i], work.rotated[i])
                 return Outcome.REGULAR if contains(region, theta) else Outcome.OUTSIDE
         return Outcome.NO_ROOT
 
@@ -110,7 +111,7 @@ def checked(name: str, values: ArrayLike, *shape: int | None) -> Array:
 def _fitter(model: Model) -> Function:
     remember, refit = statistics(model).remember, oracle(model)
 
-    @kernel
+    @pasted
     def fit(data: Any, memory: Array, region: Region, estimate: Array, inverse: Array, work: Scratch) -> Any:
         contexts, actions, responses = data
         for i in range(responses.size):
@@ -150,9 +151,11 @@ def tallies(model: Model, distinct: Function | None = None, ignore_action: bool 
         copy(row[3:], x)
         copy(row[3 + x.size :], kept)
 
-    @kernel
+    @inlined
     def moments(memory: Array, seen: int, theta: Array, score: Array, matrix: Array) -> None:
-        for row in memory[: len(memory) if merges else seen]:
+        memory, theta, score, matrix = borrowed((memory, theta, score, matrix))
+        for index in range(len(memory) if merges else seen):
+            row = memory[index]
             if row[0] > 0:
                 x, a = row[3 : 3 + int(row[2])], row[3 + int(row[2]) :]
                 f, g = predictor(theta, x, a), gradient(theta, x, a)
@@ -162,7 +165,7 @@ def tallies(model: Model, distinct: Function | None = None, ignore_action: bool 
     return Statistics(shape, remember, moments)
 
 
-@kernel
+@inner
 def _row_of(memory: Array, x: Array, a: Array) -> int:
     """The row that holds this pair, or else an empty one."""
     code = 0.0

@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy import ndarray as Array
 
-from regretlab.compiled import kernel
-from regretlab.parametric.linalg import Scratch, add, copy, diagonalise, dot, multiply, rescale
+from regretlab.compiled import inner
+from regretlab.parametric.linalg import Scratch, add, clear, copy, diagonalise, dot, multiply, rescale
 
 
-@kernel
+@inner
 def maximise_on_ball(w: Array, h: Array, u: Array) -> None:
     """Fill u with the maximiser of Σ wᵢuᵢ² + 2hᵢuᵢ over ‖u‖ ≤ 1, for w of any signs.
 
@@ -37,7 +37,7 @@ def maximise_on_ball(w: Array, h: Array, u: Array) -> None:
         u[top] = math.sqrt(1 - length**2)
 
 
-@kernel
+@inner
 def optimistic_direction(radius: float, scratch: Scratch, action: Array) -> None:
     """Fill `action` with the unit a that maximises bᵀa + ρ‖a‖_W, for b and W in `vector` and `matrix`.
 
@@ -63,7 +63,7 @@ def optimistic_direction(radius: float, scratch: Scratch, action: Array) -> None
     rescale(action, action, 1 / math.sqrt(dot(action, action)))
 
 
-@kernel
+@inner
 def _inward_normal(scratch: Scratch, action: Array) -> None:
     """Adding max w to every −wᵢ makes the problem convex, which holds its solution to the surface."""
     w, shifted, widest = scratch.values, scratch.vector, 0.0
@@ -72,12 +72,12 @@ def _inward_normal(scratch: Scratch, action: Array) -> None:
     for i in range(w.size):
         shifted[i] = widest - w[i]
     maximise_on_ball(shifted, scratch.rotated_vector, scratch.unit)
-    action.fill(0.0)
+    clear(action)
     for i in range(w.size):
         add(action, scratch.basis[i], scratch.unit[i] / math.sqrt(max(w[i], 1e-300)))
 
 
-@kernel
+@inner
 def draw_direction(out: Array, rng: np.random.Generator) -> None:
     """Uniform on the unit sphere."""
     for i in range(out.size):

@@ -56,7 +56,7 @@ for _name in ("exp", "expm1", "log", "log1p", "sqrt", "sin", "cos", "tan", "tanh
 
 
 def unrolled(function: Function, sizes: Sequence[int]) -> Function | None:
-    """The scalar form of a function of (θ, x, a) with these lengths, if it has one. A vector becomes a tuple."""
+    """The scalar form of a function of (θ, x, a) with these lengths, if any. A vector becomes a tuple."""
     steps: dict[str, str] = {}
     namespace = function.__globals__
     swapped = [name for name, value in namespace.items() if value is math]  # math.exp would ask for a value

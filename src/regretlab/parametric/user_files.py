@@ -36,7 +36,9 @@ from regretlab.streams import stream
 REQUIRED = ("THETA", "ACTIONS", "predictor", "predictor_gradient")
 PAIRS = (("reward", "reward_gradient"), ("link", "link_slope"))
 OF_THETA = ("predictor", "predictor_gradient", "reward", "reward_gradient")
-guarded = numba.njit(error_model="numpy", boundscheck=True, _nrt=True, forceinline=False)
+_guarded = numba.njit(
+    error_model="numpy", boundscheck=True, _nrt=True, forceinline=False, no_cpython_wrapper=True
+)
 
 
 class Declared(Strict):
@@ -123,7 +125,7 @@ def with_rule(model: Model, file: Path) -> Model:
 
 @cache
 def _with_rule(model: Model, module: ModuleType, file: Path) -> Model:
-    return replace(model, rule=guarded(module.choose), files=(*model.files, file))
+    return replace(model, rule=_guarded(module.choose), files=(*model.files, file))
 
 
 def _declared(module: ModuleType, file: Path) -> Declared:
@@ -206,7 +208,7 @@ def _link(module: ModuleType) -> Link:
 def _new_round(module: ModuleType) -> Function | None:
     draw_context, draw_actions = (getattr(module, name, None) for name in ("draw_context", "draw_actions"))
 
-    @guarded
+    @_guarded
     def new_round(x: Array, actions: Array, rng: Generator) -> None:
         if draw_context is not None:
             drawn = draw_context(rng)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from regretlab.compiled import formula, inlined, kernel
+from regretlab.compiled import formula, lean
 from regretlab.inputs import InputError
 from regretlab.parametric.linalg import Scratch, add, copy, dot, norm_in
 from regretlab.parametric.links import IDENTITY, Noise
@@ -32,7 +32,7 @@ def extreme_predictor(theta: Array, inverse: Array, radius: float, x: Array, a: 
     return dot(theta, a) + radius * norm_in(inverse, a)
 
 
-@inlined
+@lean
 def add_to_normal_equations(memory: Array, features: Array, y: float) -> None:
     """The rows of Σzzᵀ, and under them ΣYz."""
     for i in range(features.size):
@@ -40,19 +40,19 @@ def add_to_normal_equations(memory: Array, features: Array, y: float) -> None:
     add(memory[features.size], features, y)
 
 
-@inlined
+@lean
 def _remember(memory: Array, index: int, x: Array, a: Array, y: float) -> None:
     add_to_normal_equations(memory, a, y)
 
 
-@kernel
+@lean
 def _moments(memory: Array, seen: int, theta: Array, score: Array, matrix: Array) -> None:
     for i in range(theta.size):
         score[i] += memory[theta.size, i] - dot(memory[i], theta)
         add(matrix[i], memory[i], 1.0)
 
 
-@kernel
+@lean
 def _optimistic(belief: Belief, x: Array, scratch: Scratch, a: Array) -> None:
     copy(scratch.vector, belief.estimate)
     for i in range(a.size):
@@ -60,7 +60,7 @@ def _optimistic(belief: Belief, x: Array, scratch: Scratch, a: Array) -> None:
     optimistic_direction(belief.radius, scratch, a)
 
 
-@kernel
+@lean
 def _fresh_actions(x: Array, actions: Array, rng: Generator) -> None:
     for action in actions:
         draw_direction(action, rng)

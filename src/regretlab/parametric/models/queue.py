@@ -14,7 +14,7 @@ from numpy import ndarray as Array
 from numpy.random import Generator
 from pydantic import Field
 
-from regretlab.compiled import formula, kernel
+from regretlab.compiled import formula, inlined, kernel, lean
 from regretlab.inputs import InputError, Number
 from regretlab.parametric import links
 from regretlab.parametric.linalg import Scratch, add, copy, dot, multiply, norm_in, rescale
@@ -136,7 +136,7 @@ def _extreme_reward(theta: Array, inverse: Array, radius: float, x: Array, a: Ar
     return profit(a[0], _extreme_share(theta, inverse, -radius), x[0])
 
 
-@kernel
+@inlined
 def _optimistic(belief: Belief, x: Array, scratch: Scratch, a: Array) -> None:
     """θ enters through q alone. A coarse grid finds the highest peak, and halving steps climb it."""
     theta, inverse, radius, exact = belief
@@ -154,7 +154,7 @@ def _optimistic(belief: Belief, x: Array, scratch: Scratch, a: Array) -> None:
     a[0] = best
 
 
-@kernel
+@lean
 def _draw_price(a: Array, rng: Generator) -> None:
     a[0] = LOWEST_PRICE + (HIGHEST_PRICE - LOWEST_PRICE) * rng.random()
 
@@ -163,7 +163,7 @@ def _price_grid(count: int, width: int) -> Array:
     return np.linspace(LOWEST_PRICE, HIGHEST_PRICE, count).reshape(count, width)
 
 
-@kernel
+@inlined
 def _arrivals(x: Array, a: Array, rng: Generator) -> Array:
     arrived = np.empty((min(rng.poisson(arrival_rate(a[0])), MOST_ARRIVALS), CUSTOMERS.shape[1]))
     for customer in arrived:
@@ -200,7 +200,7 @@ def queue(settings: QueueSettings) -> Instance:
     if mean_wait(cheapest, 1.0) == math.inf:  # the ellipsoid leaves Θ, so any q up to 1 can be asked for
         raise InputError(f"prices: the queue can be unstable at {cheapest:g}; use prices above 3.19")
     constants = logistic_constants(theta)
-    # Over Θ, q stays within φ(±β_Θ), and r is steepest and most curved in q at the top q and the lowest price.
+    # On Θ, q stays within φ(±β_Θ), and r is steepest and most curved at the top q and the lowest price.
     q, prices = (
         links.logistic(constants.theta_bound),
         settings.prices or np.linspace(cheapest, HIGHEST_PRICE, 501),

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from regretlab.compiled import formula, kernel
+from regretlab.compiled import formula, inlined, kernel, lean
 from regretlab.inputs import InputError
 from regretlab.parametric.linalg import (
     Scratch,
@@ -71,7 +71,7 @@ def _shape(instance: Instance, most: int) -> tuple[int, int]:
     return pairs + 1, pairs
 
 
-@kernel
+@inlined
 def _remember(memory: Array, index: int, x: Array, a: Array, y: float) -> None:
     """f is linear in the products θᵢθⱼ, so their normal equations are sufficient."""
     lifted, pair = np.empty(memory.shape[1]), 0
@@ -82,7 +82,7 @@ def _remember(memory: Array, index: int, x: Array, a: Array, y: float) -> None:
     add_to_normal_equations(memory, lifted, y)
 
 
-@kernel
+@inlined
 def _moments(memory: Array, seen: int, theta: Array, score: Array, matrix: Array) -> None:
     d, pairs = theta.size, memory.shape[1]
     products, jacobian, pair = np.empty(pairs), np.zeros((d, pairs)), 0
@@ -98,7 +98,7 @@ def _moments(memory: Array, seen: int, theta: Array, score: Array, matrix: Array
         score[i] += dot(jacobian[i], memory[pairs]) - dot(weighted[i], products)
 
 
-@kernel
+@lean
 def _optimistic(belief: Belief, x: Array, scratch: Scratch, a: Array) -> None:
     """Linearised only. ∇f = Ba with B = (xᵀθ̂)I + xθ̂ᵀ, so the bonus is ρ‖a‖ in the matrix BᵀV⁻¹B."""
     theta, transposed = belief.estimate, scratch.rotated
@@ -110,7 +110,7 @@ def _optimistic(belief: Belief, x: Array, scratch: Scratch, a: Array) -> None:
     optimistic_direction(belief.radius, scratch, a)
 
 
-@kernel
+@lean
 def _new_context(x: Array, actions: Array, rng: Generator) -> None:
     draw_direction(x, rng)
 
