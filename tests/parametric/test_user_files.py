@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -165,3 +166,13 @@ def test_a_broken_file_is_explained_in_a_line_or_two(tmp_path, source, old, new,
 def test_history_past_the_limit_is_refused():
     with pytest.raises(InputError, match="horizon: .* at most"):
         simulate(POISSON, "doo", "1e9", 1, 0, {}, lambda _: None)
+
+
+def test_the_manuals_code_works(tmp_path):
+    model, _, loop = re.findall(
+        r"```python\n(.*?)```", (EXAMPLES.parent / "docs/own-model.md").read_text(), re.S
+    )
+    (tmp_path / "own.py").write_text(model)
+    assert contract.check(tmp_path / "own.py")
+    exec(loop, scope := {})
+    np.testing.assert_allclose(scope["learner"].estimate, [1, -0.5, 0], atol=0.35)  # four standard errors

@@ -1,0 +1,176 @@
+"""How fast the online loop runs: `python benchmarks/parametric.py` prints Markdown tables.
+
+Times are processor time on one core, the least of three runs. They include drawing responses and counting
+regret, and exclude compilation.
+"""
+
+import math
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+
+from regretlab.compiled import Cached
+from regretlab.parametric.experiment import prepare
+from regretlab.parametric.instances import INSTANCES
+from regretlab.parametric.loop import run
+from regretlab.parametric.policy import POLICIES, make_policy
+from regretlab.streams import stream
+
+PROJECT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(PROJECT / "tests"))  # the plain twins live with the tests
+from parametric import twins  # noqa: E402
+from parametric.linucb import instance_for_coba, play_linucb  # noqa: E402
+
+NAMES = (0, "benchmark")
+RADIUS = 2.0
+ROUNDS, EXACT_ROUNDS, PLAIN_ROUNDS, PEER_ROUNDS = 50_000, 3000, 100, 2000
+REPEATS = 3
+LIKE_BUILT_INS = {
+    "examples/poisson_demand.py": ("logistic", {"theta": [0.6, -0.48, 0.64], "actions": 26}),
+    "tests/parametric/own_rank_one.py": ("rank-one", {"context": "iid", "actions": 20}),
+}
+
+Row = tuple[str, ...]
+
+
+def seconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(REPEATS):
+        started = time.process_time() - Cached.compile_seconds
+        work()
+        times.append(time.process_time() - Cached.compile_seconds - started)
+    return min(times)
+
+
+def simulation(instance: str | Path, policy: str, rounds: int, **settings: Any) -> Callable[[], object]:
+    return partial(run, *prepare(instance, policy, rounds, settings), NAMES)
+
+
+@numba.njit(error_model="numpy")
+def bare_linucb(theta: Any, actions: Any, sigma: float, rounds: int, rng: Any) -> Any:
+    """LinUCB for this one model, with nothing else in the loop. The index of each action played."""
+    count, d = actions.shape
+    inverse, estimate, gain, played = np.eye(d), np.empty(d), np.empty(d), np.arange(rounds)
+    for i in range(d):
+        estimate[i] = theta[i] + sigma * rng.standard_normal()
+    for n in range(d, rounds):
+        best, highest = 0, -math.inf
+        for k in range(count):
+            mean, square = 0.0, 0.0
+            for i in range(d):
+                row = 0.0
+                for j in range(d):
+                    row += inverse[i, j] * actions[k, j]
+                mean += estimate[i] * actions[k, i]
+                square += row * actions[k, i]
+            value = mean + RADIUS * math.sqrt(square)
+            if value > highest:
+                best, highest = k, value
+        error, scale = sigma * rng.standard_normal(), 1.0
+        for i in range(d):
+            gain[i] = 0.0
+            for j in range(d):
+                gain[i] += inverse[i, j] * actions[best, j]
+            error += (theta[i] - estimate[i]) * actions[best, i]
+            scale += gain[i] * actions[best, i]
+        shrink = 1 / scale
+        for i in range(d):
+            estimate[i] += gain[i] * error * shrink
+            for j in range(d):
+                inverse[i, j] -= gain[i] * gain[j] * shrink
+        played[n] = best
+    return played
+
+
+def peers() -> Iterator[Row]:
+    instance, long = instance_for_coba(), 10 * ROUNDS
+
+    def ours(rounds: int, trace: bool = False) -> Any:
+        return run(instance, make_policy("doo", instance, rounds, RADIUS), NAMES, trace=trace).trace.played
+
+    def bare(rounds: int) -> Any:
+        return bare_linucb(
+            instance.theta, instance.actions, instance.noise.sigma, rounds, stream(*NAMES, "noise")
+        )
+
+    def coba(rounds: int) -> Any:
+        return play_linucb(instance, RADIUS, rounds, NAMES)
+
+    decisions, speed = ours(PEER_ROUNDS, trace=True), long / seconds(partial(ours, long))
+    yield "loop", "rounds/s", "regretlab's speed over it", f"same decisions, of {PEER_ROUNDS:,}"
+    yield "regretlab", f"{speed:,.0f}", "", ""
+    for name, work, rounds, played in (
+        ("coba's LinUCB", coba, PEER_ROUNDS, coba(PEER_ROUNDS)),
+        ("bare Numba", bare, long, instance.actions[bare(PEER_ROUNDS)]),
+    ):
+        theirs = rounds / seconds(partial(work, rounds))
+        yield (
+            name,
+            f"{theirs:,.0f}",
+            f"{speed / theirs:,.2f}×",
+            f"{(played == decisions).all(axis=1).sum():,}",
+        )
+
+
+def speeds() -> Iterator[Row]:
+    """The plain loop is timed on its first rounds after the warm-up, which is left out."""
+    yield "instance", "policy", "rounds/s", "plain NumPy loop", "speed-up"
+    for name in INSTANCES:
+        for policy in POLICIES:
+            slow = policy == "doo-exact" and name in ("rank-one", "queue")
+            rounds, few = (EXACT_ROUNDS, PLAIN_ROUNDS // 5) if slow else (ROUNDS, 3 * PLAIN_ROUNDS)
+            speed = rounds / seconds(simulation(name, policy, rounds))
+            instance = prepare(name, policy, rounds, {})[0]
+            whole, start = (
+                seconds(partial(twins.play, instance, policy, instance.warm_up + more, NAMES))
+                for more in (few, 0)
+            )
+            plain = few / (whole - start)
+            yield f"`{name}`", f"`{policy}`", f"{speed:,.0f}", f"{plain:,.0f}", f"{speed / plain:,.0f}×"
+
+
+def peak_kilobytes(work: Callable[[], object]) -> float:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e3
+
+
+def growth() -> Iterator[Row]:
+    yield "instance", "time ratio", f"peak kB at {ROUNDS:,}", f"at {10 * ROUNDS:,}"
+    for name in (*INSTANCES, PROJECT / next(iter(LIKE_BUILT_INS))):
+        short, long = (simulation(name, "doo", rounds) for rounds in (ROUNDS, 10 * ROUNDS))
+        ratio = seconds(long) / seconds(short)
+        yield f"`{Path(name).name}`", f"{ratio:.1f}", *(f"{peak_kilobytes(w):,.0f}" for w in (short, long))
+
+
+def own_models() -> Iterator[Row]:
+    yield "file", "rounds/s", "built-in of the same size", "rounds/s", "time ratio"
+    for file, (name, settings) in LIKE_BUILT_INS.items():
+        own = ROUNDS / seconds(simulation(PROJECT / file, "doo", ROUNDS))
+        like = ROUNDS / seconds(simulation(name, "doo", ROUNDS, **settings))
+        yield f"`{Path(file).name}`", f"{own:,.0f}", f"`{name}`", f"{like:,.0f}", f"{like / own:.2f}"
+
+
+TABLES = {
+    "Linear DOO with d = 5, 20 actions and a constant radius": peers,
+    "Every instance and policy": speeds,
+    "Ten times the rounds of DOO": growth,
+    "A model in a file, under DOO": own_models,
+}
+
+if __name__ == "__main__":
+    for title, table in TABLES.items():
+        header, *rows = table()
+        print(f"### {title}\n")
+        for row in (header, ["---"] * len(header), *rows):
+            print("|", " | ".join(row), "|")
+        print(flush=True)
