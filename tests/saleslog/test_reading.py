@@ -56,6 +56,7 @@ SAME = {
     "true and false": CLEAN.replace(",1,", ",TRUE,").replace(",0,", ",FALSE,"),
     "outcomes with decimals": CLEAN.replace(",1,", ",1.0,"),
     "label spelling": CLEAN.replace("7,Ely", "7, ELY "),
+    "label in wide letters, padded": CLEAN.replace("7,Ely", "7,Ｅｌｙ\0"),
 }
 
 
@@ -145,7 +146,7 @@ def test_another_encoding_is_named_not_guessed(read, encoding):
     assert read(text, saved_as=encoding, encoding=encoding).offers.town[3] == "Köln"
 
 
-@pytest.mark.parametrize("limit", ["MOST_ROWS", "MOST_BYTES"])
+@pytest.mark.parametrize("limit", ["MOST_ROWS", "MOST_CELLS", "MOST_BYTES"])
 def test_a_log_past_a_limit_is_refused(read, monkeypatch, limit):
     monkeypatch.setattr(table, limit, 2)
     with pytest.raises(InputError, match="over the limit"):

@@ -17,7 +17,8 @@ NO = ["no", "n", "false", "f", "nein", "falsch", "non", "faux", "falso"]
 LARGEST = 1e100  # squares must not overflow
 
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|kr|zł)"
-_GAP = "[ \u00a0\u202f\u2009'’]"
+_SPACE = "[ \u00a0\u202f\u2009]"
+_GAP = f"{_SPACE}|['’]"
 _DRESSED = "[^0-9.,eE+-]"  # found in any cell with a unit, a gap or an unusual minus
 
 
@@ -74,7 +75,8 @@ def numbers(column: Numerals, mark: str | None, advice: str = "") -> pd.Series:
         refuse(
             cells, ~column.fits[mark], f"is not a number with a decimal {mark}: correct it, or set --decimal"
         )
-    _one_unit(cells)
+    if bare is not cells:
+        _one_unit(cells)
     thousands = "[. ]" if mark == "comma" else "[, ]"
     plain = _where(bare, thousands, lambda grouped: grouped.str.replace(thousands, "", regex=True))
     values = (
@@ -86,8 +88,6 @@ def numbers(column: Numerals, mark: str | None, advice: str = "") -> pd.Series:
 
 def _one_unit(cells: pd.Series) -> None:
     """Euros among dollars, or 0.05 among percentages, would be read on the wrong scale."""
-    if not cells.str.contains(_DRESSED).any():
-        return
     units = cells.str.replace(rf"(?:[eE][+-]?[0-9]+|[0-9.,()+−-]|{_GAP})+", "", regex=True)
     stated = units if (units == "%").any() else units[units != ""]
     if stated.nunique() > 1:
@@ -109,9 +109,9 @@ def says(cells: pd.Series, words: list[str]) -> pd.Series:
 
 
 def labels(cells: pd.Series) -> pd.Series:
-    """Labels that differ only in case or spacing are one, spelt as it first appears."""
-    tidy = cells.str.replace("[\\s\u00a0]+", " ", regex=True).str.normalize("NFC")
-    return tidy.groupby(tidy.str.casefold()).transform("first")
+    """Labels that differ only in case, width or spacing are one, spelt as it first appears."""
+    tidy = cells.str.normalize("NFC").str.replace(f"(?:[\\s\\x00]|{_SPACE})+", " ", regex=True).str.strip()
+    return tidy.groupby(tidy.str.normalize("NFKC").str.casefold()).transform("first")
 
 
 def refuse(cells: pd.Series, bad: pd.Series, problem: str) -> None:

@@ -7,10 +7,10 @@ import pandas as pd
 
 from regretlab.inputs import InputError
 from regretlab.saleslog.options import Options
+from regretlab.saleslog.table import MOST_CELLS
 
 PRICE = 1  # the price's column
 MOST_COEFFICIENTS = 100
-MOST_CELLS = 25 * 10**6  # rows × coefficients
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def design_of(offers: pd.DataFrame, options: Options) -> Design:
     _check_size(len(offers), 2 + sum(_width(offers[name]) for name in options.all_features))
     for name in options.all_features:
         column = offers[name]
-        if column.nunique() == 1:
+        if (column == column.iloc[0]).all():
             raise InputError(
                 f"the column {name!r} is constant, so collinear with the intercept: leave it out"
             )

@@ -37,7 +37,7 @@ def fit_log(offers: pd.DataFrame, options: Options) -> Fit:
             " so no price in the log earns anything: give --cost in the unit of the price"
         )
     design = design_of(offers, options)
-    check_answerable(design, sold)
+    check_answerable(offers, design, sold)
     estimate, fisher = _estimate(design.matrix, sold)
     if abs(estimate[PRICE]) < NO_EFFECT:
         raise InputError("demand does not fall with price at all, so no price is best: add rows or prices")

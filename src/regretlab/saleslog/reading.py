@@ -36,6 +36,7 @@ def read_log(file: Path, options: Options, keep: Sequence[str] = ()) -> Log:
         first = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
         distinct[name] = pd.Series(cells.array, offers.index[first], name=name)
         offers[name] = codes.astype(np.int32)
+        pa.default_memory_pool().release_unused()
     for name, meanings in _meanings(distinct, options, header.separator).items():
         offers[name] = meanings.reindex(distinct.pop(name).index).array.take(offers[name])
     empty.loc[offers.index] = offers[options.columns].isna()

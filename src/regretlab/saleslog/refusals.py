@@ -1,6 +1,7 @@
 """Logs on which the logistic model has no unique, finite fit."""
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import linprog
 
 from regretlab.inputs import InputError
@@ -10,12 +11,14 @@ from regretlab.saleslog.programmes import solve_by_rows
 COLLINEAR = 1e-10  # the least eigenvalue of the columns' correlation matrix
 
 
-def check_answerable(design: Design, sold: np.ndarray) -> None:
+def check_answerable(offers: pd.DataFrame, design: Design, sold: np.ndarray) -> None:
     if sold.min() == sold.max():
         raise InputError(
             f"{'every' if sold[0] else 'no'} offer was taken, so the log cannot show how price matters:"
             " it needs both the offers that sold and those that did not"
         )
+    for name in offers.select_dtypes("category"):
+        _check_labels(offers[name], sold)
     values, vectors = np.linalg.eigh(design.matrix.T @ design.matrix / len(sold))
     if values[0] < COLLINEAR:
         raise InputError(
@@ -27,6 +30,17 @@ def check_answerable(design: Design, sold: np.ndarray) -> None:
             f"separation: the outcome of some or all rows follows without exception from"
             f" {_involved(design, direction)}, so the fit has no finite coefficients."
             " Add rows, merge rare labels, or leave out a feature that gives the outcome away"
+        )
+
+
+def _check_labels(column: pd.Series, sold: np.ndarray) -> None:
+    """The commonest separation, often a slip of the pen, named by its label and row."""
+    outcomes = pd.Series(sold, column.index).groupby(column, observed=True).agg(["mean", "size"])
+    for label, (share, count) in outcomes[outcomes["mean"].isin([0, 1])].iterrows():
+        raise InputError(
+            f"separation: {'every' if share else 'no'} offer with {column.name!r} = {label[:40]!r} was taken"
+            f" ({count:,.0f} in all, the first in row {(column == label).idxmax()}), so the fit has no finite"
+            " coefficients. Correct the label, merge it with another, or leave out the column"
         )
 
 

@@ -43,7 +43,9 @@ def summarise(log: Log, fit: Fit, prices: pd.DataFrame, support: Support, option
         "flat_revenue": flat_revenue,
         "flat_edge": next((edge for edge, price in edges.items() if flat == price), None),
         **{f"mean_{name}": float(values.mean()) for name, values in prices.items()},
-        "personal_gain": max(float(prices.plugin_revenue.mean()) / flat_revenue - 1, 0.0),
+        "personal_gain": max(float(prices.plugin_revenue.mean()) / flat_revenue - 1, 0.0)
+        if flat_revenue
+        else 0.0,
         "rows_extrapolated": int(support.excludes_either(prices).sum()),
         "rows_extrapolated_flat": int(support.excludes(flat).sum()),
         "rows_at_edge": {

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
-from itertools import chain, islice
+from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from regretlab.inputs import InputError
 
 MOST_BYTES = 500 * 10**6
 MOST_ROWS = 2 * 10**6
+MOST_CELLS = 25 * 10**6  # rows × columns, both as read and as fitted
 HEADER_WITHIN = 100  # lines
 SEPARATORS = ",;\t|"
 BLOCK = 20_000  # rows held as Python strings at a time
@@ -37,9 +38,11 @@ def read_cells(file: Path, wanted: list[str], encoding: str) -> tuple[pd.DataFra
         raise InputError(f"{file} is over the limit of {MOST_BYTES // 10**6} MB: use a random sample of rows")
     try:
         with file.open(encoding=encoding, newline="") as lines:
-            top = list(islice(lines, HEADER_WITHIN))
-            header = _find_header(top, wanted)
-            parts = _blocks(chain(top, lines), header, _places(header, wanted))
+            header = _find_header(list(islice(lines, HEADER_WITHIN)), wanted)
+            lines.seek(0)
+            _check_length(islice(lines, header.row, None), len(wanted))
+            lines.seek(0)
+            parts = _blocks(lines, header, _places(header, wanted))
             blocks = [_frame(numbers, cells, wanted) for numbers, cells in parts if numbers]
     except UnicodeError:
         raise InputError(
@@ -51,6 +54,15 @@ def read_cells(file: Path, wanted: list[str], encoding: str) -> tuple[pd.DataFra
     if not blocks:
         raise InputError(f"{file} has no rows below its header")
     return pd.concat(blocks), header
+
+
+def _check_length(lines: Iterable[str], columns: int) -> None:
+    """Counting lines is far quicker than parsing them."""
+    most = min(MOST_ROWS, MOST_CELLS // columns)
+    if any(True for _ in islice(lines, most, None)):
+        raise InputError(
+            f"the log is over the limit of {most:,} lines, with {columns} columns in use: use a random sample"
+        )
 
 
 def _key(name: str) -> str:
@@ -105,8 +117,6 @@ def _blocks(lines: Iterable[str], header: Header, places: list[int]) -> Iterator
     number = header.row
     try:
         for number, row in enumerate(csv.reader(lines, above.dialect, strict=True), header.row + 1):
-            if number - header.row > MOST_ROWS:
-                raise InputError(f"the log is over the limit of {MOST_ROWS:,} rows: use a random sample")
             if len(row) > width and "".join(row[width:]).strip():
                 raise InputError(
                     f"row {number} has {len(row)} cells, but the header has {width}:"
