@@ -3,5 +3,5 @@ sales:
   redraws: 300
   policies: [quadrisection, central, local, batched-central, batched-local, private-doo]
   epsilons: [0.1, 1, 10]
-  customers: [1e3, 1e4, 1e5]
-  runs: 20
+  customers: [500, 5e3, 5e4]
+  runs: 16

@@ -1,15 +1,16 @@
 """`regretlab price`, as a user meets it."""
 
 import json
+import re
+import shlex
 from pathlib import Path
 
 import pandas as pd
 import pytest
-import typer
 from scipy.special import expit
 from typer.testing import CliRunner
 
-from regretlab.cli.price import price
+from regretlab.cli import app
 from regretlab.inputs import InputError
 from regretlab.saleslog import outputs
 
@@ -19,14 +20,23 @@ COLUMNS = ("--price", "price", "--sold", "sold", "--features", "age,town")
 @pytest.fixture
 def run(offers, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    app = typer.Typer()
-    app.command()(price)
 
     def run(*arguments, log=offers, columns=COLUMNS):
         log.to_csv("log.csv", index=False)
-        return CliRunner().invoke(app, ["log.csv", *columns, *arguments], catch_exceptions=False).stdout
+        return (
+            CliRunner().invoke(app, ["price", "log.csv", *columns, *arguments], catch_exceptions=False).stdout
+        )
 
     return run
+
+
+def test_the_manuals_example_prints_what_it_shows(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/sales-log.md").read_text()
+    commands, shown = re.findall(r"```\w+\n(.*?)```", manual, re.DOTALL)[:2]
+    extract, price = map(shlex.split, commands.splitlines())
+    monkeypatch.chdir(tmp_path)
+    exec(extract[-1], {})
+    assert CliRunner().invoke(app, price[1:]).stdout.startswith(shown)
 
 
 def test_json_is_one_object_that_agrees_with_the_rows(run, offers):

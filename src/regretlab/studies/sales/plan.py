@@ -25,7 +25,7 @@ FIGURES = {
     "sales-privacy": "How much revenue does each ε cost?",
 }
 REDRAWS_A_SHARD = 2000
-RUNS_A_SHARD = 20
+RUNS_A_SHARD = 16
 Distinct = AfterValidator(lambda values: list(dict.fromkeys(values)))
 
 
