@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -11,6 +12,7 @@ from typing import Any
 import pandas as pd
 from pydantic_core import to_jsonable_python
 
+from regretlab.plugins import explained
 from regretlab.sources import digest, source_files
 
 
@@ -51,7 +53,10 @@ class Task:
 
     def run(self, seed: int, results: Path) -> pd.DataFrame:
         settings = {k: results / v.path if isinstance(v, Generated) else v for k, v in self.settings.items()}
-        return self.function(seed, **settings)
+        with ExitStack() as user_code:
+            for file in (v for v in settings.values() if isinstance(v, Path) and v.suffix == ".py"):
+                user_code.enter_context(explained(file))
+            return self.function(seed, **settings)
 
     def to_json(self) -> str:
         return json.dumps({"function": self._address(), "settings": self.settings}, default=_encode)
