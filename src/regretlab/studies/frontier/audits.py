@@ -23,6 +23,7 @@ SOUND, HALF_NOISE, RAW_DEMAND = "sound", "noise for twice the budget", "raw dema
 UNIT = Declared(1, (0.0, 1.0), (0.0, 1.0), (0.0, 1.0))
 SPLURGE = 4000.0  # units bought or returned, past the engine's clipping: the policy's own must hold
 PRICED = 3  # the customer and two onlookers
+DECIMALS = 9  # the last bits of floating-point noise do betray the input; the claim is about real numbers
 PILOT = 1000  # draws that locate the two releases
 
 
@@ -56,10 +57,10 @@ def audit(name: str, flaw: str, epsilon: float, horizon: int, draws: int, rng: n
     def draw(runs: int) -> list[np.ndarray]:
         watched = Watched(state, float(flaw == RAW_DEMAND))
         scripts = script, script.neighbour(0, 1.0, SPLURGE)
-        return [price_tables(_watching(name), watched, given, runs, rng) for given in scripts]
+        return [price_tables(watching(name), watched, given, runs, rng) for given in scripts]
 
     first, second = (sample[:, PRICED - 1 :].mean(axis=0).round() for sample in draw(PILOT))
-    scored = (np.c_[z, _nearness(z[:, PRICED - 1 :], first, second)] for z in draw(draws))
+    scored = (np.c_[z, _nearness(z[:, PRICED - 1 :], first, second)].round(DECIMALS) for z in draw(draws))
     return epsilon_bound(*scored).low
 
 
@@ -69,7 +70,7 @@ def _nearness(released: np.ndarray, first: np.ndarray, second: np.ndarray) -> np
 
 
 @cache
-def _watching(name: str) -> Policy:
+def watching(name: str) -> Policy:
     """The policy, but that onlookers after the second are told the entries of its release in turn."""
     own_offer, own_observe = POLICIES[name].offer, POLICIES[name].observe
 

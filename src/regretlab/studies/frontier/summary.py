@@ -34,7 +34,8 @@ class Sales:
         """Where the mean gain over the best flat price, and each end of its interval, turn positive."""
         cells = (self.of(HOME, policy, epsilon, horizon) for horizon in horizons)
         estimate, low, high = np.array([mean(runs.flat - runs.lost) for runs in cells]).T
-        return Interval(*(crossing(horizons, gains) for gains in (estimate, high, low)))
+        even = Interval(*(crossing(horizons, gains) for gains in (estimate, high, low)))
+        return even._replace(low=1.0) if (high > 0).all() else even  # it may lie below the shortest horizon
 
 
 def crossing(horizons: list[int], gains: np.ndarray) -> float:
