@@ -26,6 +26,8 @@ def markdown(text: str, formulas: bool = True) -> Markup:
     for token in tokens:
         if token.type.startswith("heading"):
             token.tag = f"h{min(int(token.tag[1]) + HEADING_DEPTH, 6)}"
+        if token.children:  # a link to another page of the manual would lead nowhere from the report
+            token.children = [child for child in token.children if not child.type.startswith("link_")]
     return Markup(parser.renderer.render(tokens, parser.options, {}))
 
 
