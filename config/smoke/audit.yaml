@@ -1,0 +1,3 @@
+audit:
+  draws: 2e4
+  tree_releases: 4e4

@@ -1,0 +1,1 @@
+"""Do the mechanisms keep the privacy that they promise?"""

@@ -1,0 +1,123 @@
+"""Audits of sound and broken mechanisms. Every noise scale is read from the policy's own starting state."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regretlab.pricing.audit.bound import epsilon_bound
+from regretlab.pricing.audit.releases import log_likelihood_ratio, reports, running_sums, tree_loss
+from regretlab.pricing.audit.whole_run import Script, price_tables
+from regretlab.pricing.market import Declared, sale_of
+from regretlab.pricing.policies import central, local
+from regretlab.pricing.search import PRICES, SearchSettings
+from regretlab.streams import stream
+from regretlab.studies.audit.leaks import SILENT
+
+POLICIES = {"central": central.POLICY, "local": local.POLICY}
+UNIT = Declared(1, (0.0, 1.0), (0.0, 1.0), (0.0, 1.0))
+SOUND, HALF_NOISE = "sound", "half the noise"
+UNCLIPPED, SILENCE = "revenue not clipped", "noise only in the visited cube"
+MOVES, SPLURGES = "changes cube", "buys far too much"
+FLAWS = {MOVES: (SOUND, HALF_NOISE, SILENCE), SPLURGES: (SOUND, UNCLIPPED)}  # by what the neighbour does
+SPLURGE = 4000.0  # units bought, where at most 1 is declared
+SHORT_RUN = 7
+IN_FIRST_CUBE, IN_SECOND_CUBE = np.array([1.0, 1.0, 0.0, 0.0]), np.array([0.0, 0.0, 1.0, 1.0])
+
+
+def _start(policy: str, horizon: int, epsilon: float, flaw: str = SOUND) -> Any:
+    """Both scales are proportional to 1/ε, so twice the budget is half the noise."""
+    settings = SearchSettings(epsilon=2 * epsilon if flaw == HALF_NOISE else epsilon, cubes=2)
+    return POLICIES[policy].start(UNIT, horizon, settings)
+
+
+def report_audits(seed: int, epsilon: float, draws: int) -> pd.DataFrame:
+    """One customer's report over two cubes, at the top price."""
+    rows = []
+    for change, customers in {MOVES: ((0, 1.0), (1, 1.0)), SPLURGES: ((0, 0.0), (0, SPLURGE))}.items():
+        for flaw in FLAWS[change]:
+            rng = stream(seed, "audit", "report", epsilon, change, flaw)
+            scale = _start("local", SHORT_RUN, epsilon, flaw).scale
+            means, samples = [], []
+            for cube, demand in customers:
+                revenue = demand if flaw == UNCLIPPED else sale_of(UNIT, 1.0, demand).revenue
+                drawn = reports(2, cube, revenue, scale, draws, rng)
+                means.append(revenue * np.eye(2)[cube])
+                samples.append(drawn * np.eye(2)[cube] if flaw == SILENCE else drawn)
+            scored = (np.c_[z, log_likelihood_ratio(z, means[0], means[1], scale)] for z in samples)
+            rows.append({"change": change, "flaw": flaw, "bound": epsilon_bound(*scored).low})
+    return pd.DataFrame(rows).assign(policy="local", release="one report", epsilon=epsilon)
+
+
+def table_audits(seed: int, epsilon: float, draws: int) -> pd.DataFrame:
+    return pd.concat(_table_audits(seed, policy, epsilon, draws) for policy in POLICIES)
+
+
+def _table_audits(seed: int, policy: str, epsilon: float, draws: int) -> pd.DataFrame:
+    """Seven customers of the first cube, of whom one changes. Then each cube is asked its price.
+
+    The one who moves is the cube's only visitor at the middle price, which every cut needs. The one who
+    splurges does so at the second price, so that revenue cannot seem to rise to the third.
+    """
+    rows = []
+    for change, neighbour in {MOVES: (2, 0.75, 1.0), SPLURGES: (1, 0.25, SPLURGE)}.items():
+        for flaw in FLAWS[change]:
+            rng = stream(seed, "audit", "table", policy, epsilon, change, flaw)
+            features, onlookers = np.full((SHORT_RUN, 1), 0.25), np.array([[0.25], [0.75]])
+            script = Script(UNIT, features, np.ones(SHORT_RUN), onlookers, clipped=flaw != UNCLIPPED)
+            seller = (SILENT if flaw == SILENCE else POLICIES)[policy]
+            state = _start(policy, SHORT_RUN, epsilon, flaw)
+            first, second = (
+                price_tables(seller, state, given, draws, rng)
+                for given in (script, script.neighbour(*neighbour))
+            )
+            rows.append({"change": change, "flaw": flaw, "bound": epsilon_bound(first, second).low})
+    return pd.DataFrame(rows).assign(policy=policy, release="price table", epsilon=epsilon)
+
+
+def tree_audits(seed: int, horizons: list[int], epsilon: float, releases: int) -> pd.DataFrame:
+    """The tree's first customer changes cube. Only the releases after 1, 2, 4, … rounds tell of them.
+
+    Every horizon gets the same number of such releases, so a shallow tree is drawn more often.
+    """
+    rows = []
+    for horizon in horizons:
+        times = 2 ** np.arange(_tree_rounds(horizon).bit_length())
+        for flaw in (SOUND, HALF_NOISE):
+            rng = stream(seed, "audit", "tree", horizon, epsilon, flaw)
+            scale = _start("central", horizon, epsilon, flaw).trees[0].scale
+            first, second = (
+                _scores(own, times, scale, releases // len(times), rng)
+                for own in (IN_FIRST_CUBE, IN_SECOND_CUBE)
+            )
+            rows.append({"horizon": horizon, "flaw": flaw, "bound": epsilon_bound(first, second).low})
+    return pd.DataFrame(rows).assign(epsilon=epsilon)
+
+
+def _scores(own: np.ndarray, times: np.ndarray, scale: float, draws: int, rng: Any) -> np.ndarray:
+    """Those releases are single nodes, so their log-likelihood ratios add. Drawn in parts to save memory."""
+    values = np.outer(times == 1, own)
+    first, second = np.tile(IN_FIRST_CUBE, len(times)), np.tile(IN_SECOND_CUBE, len(times))
+    parts = (
+        running_sums(values, times, scale, size, rng) for size in np.diff([*range(0, draws, 2**12), draws])
+    )
+    return np.concatenate([log_likelihood_ratio(z.reshape(len(z), -1), first, second, scale) for z in parts])
+
+
+def _tree_rounds(horizon: int) -> int:
+    return -(-horizon // PRICES)
+
+
+def exact_losses(horizons: list[int], epsilon: float) -> pd.DataFrame:
+    """The worst case is the tree's first round, which lies in a node in use at every level."""
+    rows = []
+    for horizon in horizons:
+        scales = {
+            "printed": 2 * horizon.bit_length() / epsilon,
+            "repaired": _start("central", horizon, epsilon).trees[0].scale,
+        }
+        for clock, rounds in {"its price's rounds": _tree_rounds(horizon), "all rounds": horizon}.items():
+            change = np.zeros((rounds, len(IN_FIRST_CUBE)))
+            change[0] = IN_FIRST_CUBE - IN_SECOND_CUBE
+            rows += [(horizon, clock, form, tree_loss(change, scale)) for form, scale in scales.items()]
+    return pd.DataFrame(rows, columns=["horizon", "clock", "form", "loss"]).assign(epsilon=epsilon)

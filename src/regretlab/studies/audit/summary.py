@@ -1,0 +1,17 @@
+"""The audit's tables. Bounds and losses are also given as multiples of the promised ε."""
+
+import numpy as np
+import pandas as pd
+
+from regretlab.studies.audit.plan import Settings
+from regretlab.studies.audit.shard import exact_losses
+
+
+def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.DataFrame]:
+    audits = pd.concat([data["report_audits"], data["table_audits"]], ignore_index=True)
+    spread = np.geomspace(2, max(settings.tree_horizons), 40).astype(int).tolist()
+    return {
+        "audits": audits.eval("multiple = bound / epsilon"),
+        "trees": data["tree_audits"].eval("multiple = bound / epsilon"),
+        "exact": exact_losses(sorted({*spread, *settings.tree_horizons}), 1.0),
+    }
