@@ -1,0 +1,117 @@
+"""The proof's inequalities on one cube's run. Each gives its worst ratio, which exceeds 1 where it fails.
+
+A ratio is NaN where the inequality says nothing of the run: no count reached c₂, or no epoch ended.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from regretlab.pricing.leap import Trace
+from regretlab.pricing.market import LinearCube
+from regretlab.pricing.search import COUNT, PRICES, REVENUE, Margins
+
+
+def noise_bound(margins: Margins) -> float:
+    """Lemma EC.1's 19 ln²(2T³)/ε, which is c₂/4."""
+    return margins.least_count / 4
+
+
+def sum_bound(rounds: Any, densest: float, margins: Margins) -> Any:
+    """EC.4: √(C_X h^d ln(2T³)/n) + 1.5 ln(2T³)/n, with `densest` = C_X h^d."""
+    return margins.sampling * np.sqrt(densest / rounds) + 1.5 * margins.sampling**2 / rounds
+
+
+def mean_bound(counts: Any, margins: Margins) -> Any:
+    """EC.5: √(ln(2T³)/2μ̃)."""
+    return margins.sampling / np.sqrt(2 * counts)
+
+
+def noisy_mean_bound(counts: Any, margins: Margins) -> Any:
+    """The sharper of Lemma EC.3's two bounds: 2c₂/μ̃ + √(ln(2T³)/2μ̃)."""
+    return 2 * margins.least_count / counts + mean_bound(counts, margins)
+
+
+def least_count(widths: Any, curvature: float, margins: Margins) -> Any:
+    """EC.12 with `curvature` = C_H: c₂/2 + 2c₁²/(C_H² δ⁴) + c₁′/(C_H δ²). The repair passes C_H²."""
+    gap = curvature * widths**2
+    return margins.least_count / 2 + 2 * (margins.sampling / gap) ** 2 + margins.noise / gap
+
+
+def prices_of(intervals: np.ndarray) -> np.ndarray:
+    return intervals[:, :1] + np.diff(intervals) * np.linspace(0, 1, PRICES)
+
+
+def best_price(cube: LinearCube) -> float:
+    return cube.intercept / (2 * cube.slope)
+
+
+def tree_errors(trace: Trace) -> np.ndarray:
+    """The noise in the totals since round 1. The trace restarts at each cut, so earlier epochs are added."""
+    errors = trace.seen - trace.exact
+    carried = np.cumsum(errors[np.flatnonzero(np.diff(trace.cuts))], axis=0)
+    return errors + np.concatenate([np.zeros_like(errors[:1]), carried])[trace.cuts]
+
+
+def epoch_rounds(trace: Trace) -> np.ndarray:
+    """n_j: rounds since the last cut."""
+    starts = np.append(0, trace.rounds[np.flatnonzero(np.diff(trace.cuts))])
+    return trace.rounds - starts[trace.cuts]
+
+
+def sampling_ratios(trace: Trace, cube: LinearCube, densest: float, margins: Margins) -> dict[str, float]:
+    """Lemma EC.2, if the customers were those of `cube`."""
+    rounds, revenues = epoch_rounds(trace)[:, None, None], _revenues(trace, cube)
+    rates = trace.exact / rounds
+    means = np.stack([revenues, np.ones_like(revenues)], axis=1) * (cube.mass / PRICES)
+    bound, met = sum_bound(rounds, densest, margins), trace.exact[:, COUNT] > 0
+    revenue, counts = trace.exact[:, REVENUE][met], trace.exact[:, COUNT][met]
+    return {
+        "sums_printed": _worst(np.abs(rates - means / rounds) / bound),
+        "sums": _worst(np.abs(rates - means) / bound),
+        "means": _worst(np.abs(revenue / counts - revenues[met]) / mean_bound(counts, margins)),
+    }
+
+
+def noise_ratios(trace: Trace, cube: LinearCube, margins: Margins) -> dict[str, float]:
+    """Lemmas EC.1 and EC.3. A noisy count off by more than a factor of 2 fails the latter outright."""
+    met = trace.seen[:, COUNT] >= margins.least_count
+    seen, counts = trace.seen[:, COUNT][met], trace.exact[:, COUNT][met]
+    errors = np.abs(trace.seen[:, REVENUE][met] / seen - _revenues(trace, cube)[met])
+    ratios = errors / noisy_mean_bound(np.maximum(counts, 1), margins)
+    factor = np.maximum(seen, counts) / np.maximum(np.minimum(seen, counts), 1)
+    ratios = np.where(factor > 2, np.maximum(ratios, factor / 2), ratios)
+    return {
+        "noise": _worst(np.abs(tree_errors(trace))) / noise_bound(margins),
+        "noisy_means_printed": _worst(ratios[np.nonzero(met)[1] < PRICES - 1]),
+        "noisy_means": _worst(ratios),
+    }
+
+
+def search_ratios(
+    trace: Trace, search: Any, cube: LinearCube, curvature: float, horizon: int, margins: Margins
+) -> dict[str, float]:
+    """Corollary EC.1, EC.12 and the number of epochs. `search` is as the run ends; `curvature` is C_H²."""
+    ended = np.flatnonzero(np.diff(trace.cuts, append=search.cuts[0]))
+    prices = prices_of(np.concatenate([trace.intervals[ended], search.intervals]))
+    widths = np.maximum(prices[:, -1] - prices[:, 0], np.spacing(prices[:, -1]))
+    place = (best_price(cube) - prices[:, 0]) / widths  # 0 at ρ₁, 3/4 at ρ₄, 1 at ρ₅
+    counts = np.maximum(trace.exact[ended, COUNT].max(axis=1), 1)
+    return {
+        "place_printed": _worst(np.abs(place / 0.375 - 1)),
+        "place": _worst(np.abs(place / 0.5 - 1)),
+        "length_printed": _worst(least_count(widths[:-1], math.sqrt(curvature), margins) / counts),
+        "length": _worst(least_count(widths[:-1], curvature, margins) / counts),
+        "epochs": len(widths) / math.log(curvature * horizon),
+    }
+
+
+def _revenues(trace: Trace, cube: LinearCube) -> np.ndarray:
+    """f_B at the five prices of each test."""
+    prices = prices_of(trace.intervals)
+    return prices * (cube.intercept - cube.slope * prices)
+
+
+def _worst(ratios: np.ndarray) -> float:
+    return float(ratios.max()) if ratios.size else math.nan

@@ -1,0 +1,60 @@
+import math
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from regretlab.pricing.leap import Trace
+from regretlab.pricing.market import LinearCube
+from regretlab.pricing.search import Margins
+from regretlab.studies.pricing_proof import lemmas
+from regretlab.studies.pricing_proof.claims import any_cube
+
+CUBE = LinearCube(mass=1.0, intercept=0.8, slope=0.5, spread_loss=0.0)  # the best price is 0.8
+MARGINS = Margins(sampling=1.0, noise=16.0, least_count=4.0)
+
+
+def three_tests(noise=(1.0, 2.0, -0.5)):
+    """Every sum is at its mean, and the low quarter is cut at the second test."""
+    intervals, counts = np.array([[0, 1], [0, 1], [0.25, 1]]), np.outer([100, 200, 100], np.ones(5))
+    prices = np.linspace(intervals[:, 0], intervals[:, 1], 5, axis=1)
+    exact = np.stack([counts * prices * (0.8 - 0.5 * prices), counts], axis=1)
+    seen = exact + np.reshape(noise, (3, 1, 1))
+    return Trace(np.array([500, 1000, 1500]), intervals, np.array([0, 0, 1]), exact, seen)
+
+
+def test_tree_errors_carry_over_a_cut_and_epochs_restart():
+    assert lemmas.tree_errors(three_tests())[:, 0, 0] == pytest.approx([1, 2, 1.5])
+    assert lemmas.epoch_rounds(three_tests()).tolist() == [500, 1000, 500]
+
+
+def test_sums_at_their_means_break_only_the_printed_equation():
+    ratios = lemmas.sampling_ratios(three_tests(), CUBE, 1.0, MARGINS)
+    printed = 0.2 * (1 - 1 / 1000) / (1000**-0.5 + 1.5 / 1000)
+    assert ratios == pytest.approx({"sums_printed": printed, "sums": 0, "means": 0})
+
+
+def test_a_count_that_noise_more_than_doubles_fails_lemma_ec3():
+    assert lemmas.noise_ratios(three_tests(), CUBE, MARGINS)["noisy_means"] < 1
+    wide = MARGINS._replace(sampling=100.0)
+    assert lemmas.noise_ratios(three_tests((200.0, 0, 0)), CUBE, wide)["noisy_means"] == pytest.approx(1.5)
+
+
+def test_search_ratios_by_hand():
+    final = SimpleNamespace(cuts=[1], intervals=np.array([[0.25, 1.0]]))
+    assert lemmas.search_ratios(three_tests(), final, CUBE, 4.0, 1500, MARGINS) == pytest.approx(
+        {
+            "place_printed": (0.8 - 0.375) / 0.375,
+            "place": 0.3 / 0.5,
+            "length_printed": (2 + 2 / 4 + 16 / 2) / 200,
+            "length": (2 + 2 / 16 + 16 / 4) / 200,
+            "epochs": 2 / math.log(6000),
+        }
+    )
+
+
+def test_a_claim_on_all_cubes_pays_a_union_bound():
+    clean = pd.Series([False] * 1000)
+    assert any_cube(clean, 6).high == pytest.approx(6 * (1 - 0.0005 ** (1 / 1000)))
+    assert any_cube(clean, 1000).high == 1
