@@ -126,7 +126,8 @@ class Cached:
         folder.mkdir(parents=True, exist_ok=True)
 
         with _configured(CACHE_DIR=str(folder), LOOP_VECTORIZE=False), FileLock(folder / "lock"):
-            dispatcher = _jit(cache=True)(_entry(self.kernel, name, len(signature)))
+            # The C wrapper lets one kernel call another through a pointer, as the pricing engine does.
+            dispatcher = _jit(cache=True, no_cfunc_wrapper=False)(_entry(self.kernel, name, len(signature)))
             dispatcher.compile(tuple(signature))
         dispatcher.disable_compile()
         return dispatcher

@@ -90,7 +90,7 @@ class Leaper:
         trace = Trace(self._tests, np.empty((tests, 2)), np.empty(tests, np.int64), *sums)
         arguments = (state, self._declared, cube, self._horizon, trace, self._placebo, (customers, noise))
         self._compiled = self._compiled or machine_code(self._kernel, *arguments).entry_point
-        within = self._compiled(arguments)
+        within = self._compiled(*arguments)
         visitors = cube.mass * self._horizon
         best = cube.intercept**2 / (4 * cube.slope) + cube.spread_loss
         return CubeRun(cube, within, visitors * cube.spread_loss, visitors * best, state, trace)

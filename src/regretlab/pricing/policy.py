@@ -55,7 +55,7 @@ def assembled(kernel: Any, *parts: Any) -> Cached:
 
 
 def machine_code(cached: Cached, *arguments: Any) -> Any:
-    """Numba's compile result. Its `entry_point` takes one tuple of arguments, and trusts their types.
+    """Numba's compile result. Its `entry_point` trusts the types of its arguments.
 
     Looking up the type of a policy's state takes longer than a short run.
     """

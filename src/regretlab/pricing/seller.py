@@ -49,7 +49,7 @@ class Seller:
         x = np.array(features, dtype=float, ndmin=1)
         if x.shape != (self._declared.dimension,) or not ((x >= 0) & (x <= 1)).all():
             raise InputError(f"features: should be {self._declared.dimension} numbers in [0, 1] (got {x})")
-        self._open = x, float(self._offer((self._state, self._round, x, self._rng)))
+        self._open = x, float(self._offer(self._state, self._round, x, self._rng))
         return self._open[1]
 
     def observe(self, demand: float) -> None:
@@ -59,7 +59,7 @@ class Seller:
         if not math.isfinite(demand):
             raise InputError(f"demand: should be a finite number (got {demand})")
         x, price = self._open
-        self._observe((self._state, self._round, x, sale_of(self._declared, price, float(demand)), self._rng))
+        self._observe(self._state, self._round, x, sale_of(self._declared, price, float(demand)), self._rng)
         self._round, self._open = self._round + 1, None
 
 

@@ -57,7 +57,7 @@ def run(
         if not first:
             sell = machine_code(_seller(policy.offer, policy.observe), *arguments).entry_point
         try:
-            sell(arguments)
+            sell(*arguments)
         except IndexError:
             raise InputError(f"{policy.name} indexed past the end of an array") from None
         low, high = market.declared.prices
@@ -101,7 +101,7 @@ def _seller(offer: Any, observe: Any) -> Cached:
             if placebo:
                 sale = placebo_sale(declared, price)
             else:
-                sale = sale_of(declared, price, demand((batch.customers[i], price, batch.shocks[i])))
+                sale = sale_of(declared, price, demand(batch.customers[i], price, batch.shocks[i]))
             observe(state, t, x, sale, rng)
 
     return assembled(sell, offer, observe)
@@ -109,7 +109,7 @@ def _seller(offer: Any, observe: Any) -> Cached:
 
 @cache
 def _pointer(demand: Demand) -> CompileResultWAP:
-    """The market's demand as a pointer. Like every cached entry point, it takes one tuple of arguments."""
+    """The market's demand as a pointer."""
     draw = demand.draw
 
     @lean

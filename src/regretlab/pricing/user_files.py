@@ -59,7 +59,8 @@ def _policy_from(module: ModuleType, name: str) -> Policy:
     def start(declared: Declared, horizon: int, settings: PolicySettings) -> Any:
         return module.start(declared, horizon, settings.epsilon)
 
-    guarded = numba.njit(error_model="numpy", boundscheck=True, _nrt=True, forceinline=False)
+    options: dict[str, Any] = {"error_model": "numpy", "_nrt": True, "forceinline": False}
+    guarded = numba.njit(boundscheck=True, **options)
     return Policy(name, PolicySettings, start, guarded(module.offer), guarded(module.observe))
 
 
