@@ -54,12 +54,10 @@ def choose_event(first: np.ndarray, second: np.ndarray, confidence: float = CONF
     """The tail that gives the highest bound on these samples, of one column or along the shift in means."""
     directions = [*np.eye(first.shape[1]), first.mean(axis=0) - second.mean(axis=0)]
     tails = (tail for weights in directions for tail in _tails(first, second, weights))
-    return max(tails, key=lambda tail: log_ratio_bound(*tail[1], len(first), confidence))[0]
+    return max(tails, key=lambda tail: log_ratio_bound(tail[1], tail[2], len(first), confidence))[0]
 
 
-def _tails(
-    first: np.ndarray, second: np.ndarray, weights: np.ndarray
-) -> Iterator[tuple[Event, tuple[int, int]]]:
+def _tails(first: np.ndarray, second: np.ndarray, weights: np.ndarray) -> Iterator[tuple[Event, int, int]]:
     """Upper and lower tails, each with its hits under the input that it favours and under the other."""
     trials = len(first)
     sizes = np.geomspace(1, trials, THRESHOLDS).astype(int)
@@ -68,4 +66,4 @@ def _tails(
         for likelier in (0, 1):
             for threshold in np.unique(scores[likelier][trials - sizes]):
                 hits = [trials - int(np.searchsorted(values, threshold)) for values in scores]
-                yield Event(sign * weights, threshold, likelier), (hits[likelier], hits[1 - likelier])
+                yield Event(sign * weights, threshold, likelier), hits[likelier], hits[1 - likelier]
