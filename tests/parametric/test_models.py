@@ -27,10 +27,11 @@ def search_ellipsoid(function, belief, rng):
     axes = abs(belief.radius) * np.linalg.cholesky(belief.inverse)
 
     def loss(u):
-        return -function(belief.estimate + axes @ u / max(1, np.linalg.norm(u)))
+        return -function(belief.estimate + axes @ u)
 
     start = min(twins.unit(rng.normal(size=(300, len(axes)))), key=loss)
-    return -minimize(loss, 1.01 * start, method="Nelder-Mead", tol=1e-9).fun
+    ball = {"type": "ineq", "fun": lambda u: 1 - u @ u}
+    return -minimize(loss, start, method="SLSQP", constraints=ball, tol=1e-12).fun
 
 
 @pytest.mark.parametrize("sign", [1, -1])

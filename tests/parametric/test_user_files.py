@@ -51,10 +51,15 @@ def test_the_poisson_model_is_fitted_as_statsmodels_fits_it():
     np.testing.assert_allclose(trace.inverses[-1], theirs.cov_params(), rtol=1e-6)
 
 
-def test_doo_learns_the_poisson_models_best_price():
-    trace = traced(make_instance(POISSON), horizon=20_000)
-    best = 1 / (0.8 - 0.3 * trace.contexts[-1000:, 0])
-    assert np.mean(abs(trace.played[-1000:, 0] - best)) < 0.1  # the spacing of the prices
+def test_the_poisson_models_regret_is_the_revenue_lost_and_doo_loses_little():
+    instance = make_instance(POISSON)
+    doo, uniform = (
+        run(instance, make_policy(p, instance, 5000), (0,), trace=True) for p in ("doo", "uniform")
+    )
+    x, prices = doo.trace.contexts, np.hstack([doo.trace.played, np.tile(instance.actions.T, (5000, 1))])
+    revenues = prices * np.exp(1.5 - 0.8 * prices + 0.3 * x * prices)
+    assert doo.regret[0] == pytest.approx(np.sum(revenues.max(axis=1) - revenues[:, 0]))
+    assert doo.regret[0] < uniform.regret[0] / 3
 
 
 def test_a_file_that_restates_a_built_in_decides_as_it_does():
@@ -102,10 +107,8 @@ def test_code_that_needs_values_is_not_unrolled(function):
 def test_a_policy_file_sees_what_doo_sees(tmp_path):
     old = "if rng.random() < view.round ** (-1 / 3):\n        return np.argmax(view.widths)"
     file = edited(tmp_path, EPSILON_GREEDY, old, "return np.argmax(view.rewards + view.radius * view.widths)")
-    own, built_in = (
-        run(*prepare("queue", p, 200, {"prices": [5, 5.8, 6, 7]}), (0,), trace=True) for p in (file, "doo")
-    )
-    assert len(np.unique(own.trace.played[20:])) > 1
+    own, built_in = (run(*prepare("logistic", p, 200, {}), (0,), trace=True) for p in (file, "doo"))
+    assert len(np.unique(own.trace.played[100:], axis=0)) > 5
     np.testing.assert_array_equal(own.trace.played, built_in.trace.played)
 
 
