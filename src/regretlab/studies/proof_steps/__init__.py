@@ -1,0 +1,1 @@
+"""The steps of Cao & Gao's proofs, their assumptions, and exact counterexamples."""
