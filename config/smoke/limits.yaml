@@ -1,0 +1,5 @@
+limits:
+  sigmas: [0.001, 0.5]
+  instances: [arms]
+  horizon: 200
+  runs: 6
