@@ -1,0 +1,136 @@
+"""How fast private pricing runs: `python benchmarks/pricing.py` prints Markdown tables.
+
+Times are processor time on one core, the least of three runs. They include drawing customers and scoring
+prices, and exclude compilation.
+"""
+
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from regretlab.compiled import Cached
+from regretlab.pipeline.timing import machine
+from regretlab.pricing.experiment import Experiment
+from regretlab.pricing.registry import POLICIES
+from regretlab.pricing.step import BATCH
+
+PROJECT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(PROJECT / "tests/pricing"))  # the plain twins live with the tests
+from batched_twins import Central, Local, batched, private_doo  # noqa: E402
+from search_twins import TWINS  # noqa: E402
+
+MARKET, HORIZON = "linear-demand", 62_500
+PLAIN_CUSTOMERS = 2000
+SHORT, CUBES = 2 * BATCH, 16  # long enough to fill the engine's buffers
+REPEATS = 3
+
+Row = tuple[str, ...]
+
+
+def seconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(REPEATS):
+        started = time.process_time() - Cached.compile_seconds
+        work()
+        times.append(time.process_time() - Cached.compile_seconds - started)
+    return min(times)
+
+
+def run_seconds(experiment: Experiment) -> float:
+    return seconds(partial(experiment.run, 0))
+
+
+def peak_megabytes(experiment: Experiment) -> float:
+    tracemalloc.start()
+    experiment.run(0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def search_loop(experiment: Experiment) -> None:
+    """A plain twin on the first customers of a run, with the grid of the whole horizon."""
+    market, (customers, noise) = experiment.market(0), experiment.streams(0)
+    twin = TWINS[experiment.policy.name](market.declared, HORIZON, lambda count: noise.laplace(size=count))
+    for t, x in enumerate(market.customers(customers, PLAIN_CUSTOMERS)):
+        price = twin.offer(t, x)
+        twin.observe(t, x, price, market.demand.draw(x, price, customers.random()))
+
+
+def batched_loop(experiment: Experiment) -> None:
+    """The same for the twins that are generators."""
+    market, (customers, noise) = experiment.market(0), experiment.streams(0)
+    twin = {
+        "batched-central": batched(market.declared, HORIZON, Central(1, noise)),
+        "batched-local": batched(market.declared, HORIZON, Local(1, noise)),
+        "private-doo": private_doo(market.declared, HORIZON, 1, True, noise),
+        "private-greedy": private_doo(market.declared, HORIZON, 1, False, noise),
+    }[experiment.policy.name]
+    next(twin)
+    for x in market.customers(customers, PLAIN_CUSTOMERS):
+        twin.send(market.demand.draw(x, twin.send(x), customers.random()))
+
+
+PLAIN_LOOPS = {
+    **dict.fromkeys(TWINS, search_loop),
+    **dict.fromkeys(["batched-central", "batched-local", "private-doo", "private-greedy"], batched_loop),
+}
+
+
+def speeds() -> Iterator[Row]:
+    yield "policy", "customers/s", "plain NumPy loop", "speed-up"
+    for name in POLICIES:
+        experiment = Experiment(MARKET, name, HORIZON)
+        speed = HORIZON / run_seconds(experiment)
+        if name in PLAIN_LOOPS:
+            plain = PLAIN_CUSTOMERS / seconds(partial(PLAIN_LOOPS[name], experiment))
+            yield f"`{name}`", f"{speed:,.0f}", f"{plain:,.0f}", f"{speed / plain:,.0f}×"
+        else:
+            yield f"`{name}`", f"{speed:,.0f}", "", ""
+
+
+def scaling() -> Iterator[Row]:
+    yield "policy", f"seconds at {SHORT:,}", f"at {10 * SHORT:,}", "ratio", "peak MB, short", "long"
+    for name, policy in POLICIES.items():
+        grid = {"cubes": CUBES} if "cubes" in policy.settings.model_fields else {}
+        pair = [Experiment(MARKET, name, horizon, **grid) for horizon in (SHORT, 10 * SHORT)]
+        short, long = map(run_seconds, pair)
+        memory = (f"{peak_megabytes(experiment):.1f}" for experiment in pair)
+        label = f"`{name}`" + ("" if grid else " (no cubes; its own grid or series may grow with T)")
+        yield label, f"{short:.3f}", f"{long:.3f}", f"{long / short:.1f}", *memory
+
+
+def leaps() -> Iterator[Row]:
+    yield "policy", "market", "cubes", "seconds", "standard error from sampling cubes"
+    for name in (name for name, policy in POLICIES.items() if policy.leap):
+        for market in ("purchase", "hard"):
+            experiment = Experiment(market, name, 10**18, engine="leap", constants="theory")
+            spent, outcome = run_seconds(experiment), experiment.run(0)
+            error = outcome.sampling_error / outcome.regret
+            yield f"`{name}`", f"`{market}`", f"{outcome.cubes:,}", f"{spent:.3f}", f"{error:.1%}"
+
+
+def own_market() -> Iterator[Row]:
+    yield "policy", "`examples/logit_market.py`, customers/s", "`purchase` with d = 2", "ratio"
+    for name in ("quadrisection", "central"):
+        own = HORIZON / run_seconds(Experiment(PROJECT / "examples/logit_market.py", name, HORIZON))
+        built_in = HORIZON / run_seconds(Experiment("purchase", name, HORIZON, dimension=2))
+        yield f"`{name}`", f"{own:,.0f}", f"{built_in:,.0f}", f"{own / built_in:.2f}"
+
+
+def show(title: str, rows: Iterable[Row]) -> None:
+    header, *body = rows
+    print(f"\n### {title}\n")
+    for row in (header, ["---"] * len(header), *body):
+        print("| " + " | ".join(row) + " |", flush=True)
+
+
+if __name__ == "__main__":
+    print(f"Processor time on one core of {machine()}, at ε = 1.")
+    show(f"Step engine on `{MARKET}`, T = {HORIZON:,}", speeds())
+    show(f"Ten times the customers, at {CUBES} cubes", scaling())
+    show("One leap run at T = 10^18, d = 1, with the theory's constants", leaps())
+    show(f"A market from a file against its like, T = {HORIZON:,}", own_market())
