@@ -36,19 +36,19 @@ set_option("regretlab", "-unroll-runtime=false")
 # inherited from the caller.
 _jit = partial(numba.njit, error_model="numpy", _nrt=True, forceinline=False, no_cfunc_wrapper=True)
 kernel = _jit()
-# Only kernels and `Cached` may call the next four. A wrapper for Python would double the time to compile.
+# Only kernels and `Cached` may call the next five. A wrapper for Python would double the time to compile.
 inlined = _jit(no_cpython_wrapper=True, forceinline=True)
 # For kernels that allocate nothing: counting references to arrays would cost more than their work.
 inner = _jit(no_cpython_wrapper=True, _nrt=False)
 lean = _jit(no_cpython_wrapper=True, forceinline=True, _nrt=False)
 # Pasted into its caller's source. LLVM optimises all of a kernel's callees anew, so this spares it a pass.
 pasted = _jit(no_cpython_wrapper=True, inline="always")
+guarded = _jit(no_cpython_wrapper=True, boundscheck=True)  # for a user's code
 # Plain Python when Python calls it, and compiled into any kernel that calls it.
 formula = register_jitable(error_model="numpy", _nrt=True)
 
 
-@intrinsic
-def borrowed(typing_context: Any, value: Any) -> Any:
+def _borrowed(typing_context: Any, value: Any) -> Any:
     """The same arrays, alone or in nested tuples, without reference counts.
 
     Counting references to rows and tuple members otherwise takes most of a round's time. Use this on
@@ -61,13 +61,19 @@ def borrowed(typing_context: Any, value: Any) -> Any:
             array.meminfo = array.meminfo.type(None)
             return array._getvalue()
         if isinstance(kind, numba.types.BaseTuple):
-            members = [strip(context, builder, k, builder.extract_value(data, i)) for i, k in enumerate(kind)]
+            kinds: Any = kind
+            members = [
+                strip(context, builder, k, builder.extract_value(data, i)) for i, k in enumerate(kinds)
+            ]
             return context.make_tuple(builder, kind, members)
         if context.enable_nrt:
             context.nrt.incref(builder, kind, data)
         return data
 
     return value(value), lambda context, builder, _, arguments: strip(context, builder, value, arguments[0])
+
+
+borrowed: Any = intrinsic(_borrowed)
 
 
 def _entry(kernel: Any, name: str, count: int) -> Any:
@@ -117,7 +123,7 @@ class Cached:
             Cached.compile_seconds += time.process_time() - started
         return self._specialisations[signature]
 
-    def _compile(self, signature: numba.types.Type) -> Callable[..., Any]:
+    def _compile(self, signature: Any) -> Callable[..., Any]:
         processor = cpu_target.target_context.codegen().magic_tuple()
         identity = (self.kernel.__qualname__, self._variant, signature, processor, numba.__version__)
         key = digest(repr(identity), self._user_sources, files=source_files(*self._modules))

@@ -74,6 +74,7 @@ def test_a_file_that_restates_a_built_in_decides_as_it_does():
 def test_a_function_that_branches_is_compiled_as_written_and_an_edit_takes_effect(tmp_path):
     old = "return np.array([1.0, -a[0], x[0] * a[0]])"
     file = edited(tmp_path, POISSON, old, "return np.array([1.0, -a[0], x[0] * a[0] if x[0] > 0 else 0.0])")
+    file = edited(tmp_path, file, "def link_slope(z):\n    return np.exp(z)", "link_slope = np.exp")
     assert contract.check(file)
     assert not np.array_equal(traced(make_instance(file)).played, traced(make_instance(POISSON)).played)
 
@@ -155,6 +156,8 @@ def test_the_example_policy_beats_uniform_play_on_a_grid_of_the_sphere():
             "return rng.poisson(np.polyval([1, 0], mean))",
             "line 34: Numba",
         ),
+        (POISSON, "def draw_context(rng)", "def draw_context()", r"draw_context should take \(rng\)"),
+        (EPSILON_GREEDY, "choose(view, rng)", "choose(view)", r"choose should take \(view, rng\)"),
         (RANK_ONE, "THETA_RANGE = (0.5, 1.0)", "", "set START"),
         (EPSILON_GREEDY, "np.argmax(view.rewards)", "view.actions[0]", "index of a row"),
         (EPSILON_GREEDY, "view.widths", "view.width", "line 13: AttributeError"),

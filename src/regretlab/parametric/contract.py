@@ -158,7 +158,7 @@ def _check_compiled(instance: Instance, result: Run) -> None:
 
 
 def _policy_checks(name: str | Path) -> Iterator[str]:
-    instance = make_instance("linear", actions=8)
+    instance = for_policy(make_instance("linear", actions=8), name)
     if isinstance(name, Path):
         rng, actions, theta = stream(0, "contract"), instance.actions, instance.theta
         for n in range(instance.warm_up + 1, ROUNDS):
@@ -172,7 +172,7 @@ def _policy_checks(name: str | Path) -> Iterator[str]:
             choice = load(name).choose(View(n, ROUNDS, instance.context, actions, *belief), rng)
             valid = isinstance(choice, int | np.integer) and 0 <= choice < len(actions)
             _require(valid, f"choose should return the index of a row of view.actions, not {choice!r}")
-    played = _repeatable_run(for_policy(instance, name), name).trace.played
+    played = _repeatable_run(instance, name).trace.played
     _require((played[:, None] == instance.actions).all(2).any(1).all(), "it plays an action not on offer")
     yield "it compiles, and plays only the actions on offer"
     yield "the same seed gives the same run"

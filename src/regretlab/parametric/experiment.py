@@ -13,6 +13,7 @@ from regretlab.compiled import Cached
 from regretlab.inputs import Strict, unknown, validated, within
 from regretlab.parametric import contract
 from regretlab.parametric.instances import for_policy, make_instance, settings_of
+from regretlab.parametric.learner import State
 from regretlab.parametric.loop import run
 from regretlab.parametric.model import Instance
 from regretlab.parametric.policy import Policy, make_policy
@@ -53,6 +54,7 @@ def simulate(
     """Mean pseudo-regret, its part from the warm-up, and the number of irregular fits of each kind."""
     size = validated(_Size, {"horizon": horizon, "runs": runs})
     built, schedule = prepare(instance, policy, size.horizon, settings)
+    State.initial(built, schedule)  # refuses a history past the limit, before anything compiles
     for source in (instance, policy):
         if isinstance(source, Path):
             contract.check(source)

@@ -95,7 +95,7 @@ def checked(name: str, values: ArrayLike, *shape: int | None) -> Array:
     """Finite floats of this shape, where None is any length but 0. Kernels check no bounds themselves."""
     wanted = f"{name} should be finite numbers of shape {str(shape).replace('None', 'n')}"
     try:
-        array = np.array(values, dtype=float, order="C")
+        array = np.require(values, float, ["C", "W", "E"])
     except (TypeError, ValueError):
         raise InputError(wanted) from None
     fits = array.ndim == len(shape) and all(

@@ -58,7 +58,7 @@ for _name in ("exp", "expm1", "log", "log1p", "sqrt", "sin", "cos", "tan", "tanh
 def unrolled(function: Function, sizes: Sequence[int]) -> Function | None:
     """The scalar form of a function of (θ, x, a) with these lengths, if any. A vector becomes a tuple."""
     steps: dict[str, str] = {}
-    namespace = function.__globals__
+    namespace = getattr(function, "__globals__", {})
     swapped = [name for name, value in namespace.items() if value is math]  # math.exp would ask for a value
     try:
         namespace.update(dict.fromkeys(swapped, np))
@@ -85,6 +85,6 @@ def for_kernels(function: Function, sizes: Sequence[int]) -> Function:
         return function(theta, x, a)
 
     scalar = unrolled(function, sizes)
-    options = {"error_model": "numpy", "_nrt": True, "forceinline": True, "boundscheck": scalar is None}
+    options: Any = {"error_model": "numpy", "_nrt": True, "forceinline": True, "boundscheck": scalar is None}
     overload(either, jit_options=options, strict=False)(lambda theta, x, a: scalar or function)
     return either

@@ -1,5 +1,6 @@
 """A model or a policy from a user's own file. docs/own-model.md describes both."""
 
+import inspect
 import math
 from dataclasses import replace
 from functools import cache
@@ -7,13 +8,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any, Literal
 
-import numba
 import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 from pydantic import Field
 
-from regretlab.compiled import inlined
+from regretlab.compiled import guarded, inlined
 from regretlab.inputs import InputError, Number, Positive, Strict, validated
 from regretlab.parametric.linalg import copy
 from regretlab.parametric.links import IDENTITY, Link, Noise
@@ -36,9 +36,13 @@ from regretlab.streams import stream
 REQUIRED = ("THETA", "ACTIONS", "predictor", "predictor_gradient")
 PAIRS = (("reward", "reward_gradient"), ("link", "link_slope"))
 OF_THETA = ("predictor", "predictor_gradient", "reward", "reward_gradient")
-_guarded = numba.njit(
-    error_model="numpy", boundscheck=True, _nrt=True, forceinline=False, no_cpython_wrapper=True
-)
+ARGUMENTS = {
+    **dict.fromkeys(OF_THETA, ("theta", "x", "a")),
+    **dict.fromkeys(("link", "link_slope"), ("z",)),
+    **dict.fromkeys(("draw_context", "draw_actions"), ("rng",)),
+    "draw_response": ("mean", "rng"),
+    "choose": ("view", "rng"),
+}
 
 
 class Declared(Strict):
@@ -95,7 +99,7 @@ def instance_from(file: Path, settings: InstanceSettings) -> Instance:
             context=points[0][0],
             redraws=hasattr(module, "draw_context") or hasattr(module, "draw_actions"),
         )
-        constants = sampled_constants(instance, points)._replace(**declared.CONSTANTS)
+        constants = sampled_constants(instance, points)._replace(**declared.CONSTANTS)  # type: ignore[arg-type]
     if not np.isfinite(constants).all():
         raise InputError(f"{file}: the model is not finite on all of Θ: narrow THETA_BOUND or THETA_RANGE")
     return replace(instance, constants=constants)
@@ -104,7 +108,8 @@ def instance_from(file: Path, settings: InstanceSettings) -> Instance:
 def sample_points(file: Path, count: int) -> list[tuple[Array, Array]]:
     """Pairs (x, a), from the file's plain Python. The actions run through the set, from first to last."""
     module, rng = load(file), stream(0, "points")
-    actions, points = _actions(module, file), []
+    actions = _actions(module, file)
+    points: list[tuple[Array, Array]] = []
     for index in np.linspace(0, len(actions) - 1, count).round().astype(int):
         x = module.draw_context(rng) if hasattr(module, "draw_context") else np.zeros(0)
         offered = module.draw_actions(rng) if hasattr(module, "draw_actions") else actions
@@ -120,15 +125,26 @@ def with_rule(model: Model, file: Path) -> Model:
     """The model, with a policy file's `choose` compiled into its loop."""
     if not is_policy(file):
         raise InputError(f"{file}: a parametric policy must define choose(view, rng)")
+    _check_arguments(load(file), file)
     return _with_rule(model, load(file), file.resolve())
 
 
 @cache
 def _with_rule(model: Model, module: ModuleType, file: Path) -> Model:
-    return replace(model, rule=_guarded(module.choose), files=(*model.files, file))
+    return replace(model, rule=guarded(module.choose), files=(*model.files, file))
+
+
+def _check_arguments(module: ModuleType, file: Path) -> None:
+    for name in sorted(ARGUMENTS.keys() & vars(module)):
+        function, wanted = getattr(module, name), ARGUMENTS[name]
+        if not callable(function) or (
+            inspect.isfunction(function) and function.__code__.co_argcount != len(wanted)
+        ):
+            raise InputError(f"{file}: {name} should take ({', '.join(wanted)})")
 
 
 def _declared(module: ModuleType, file: Path) -> Declared:
+    _check_arguments(module, file)
     names = vars(module)
     wanted = [*REQUIRED, *(name for pair in PAIRS if names.keys() & pair for name in pair)]
     wanted.append("draw_response" if names.keys() & {"link", "draw_response"} else "SIGMA")
@@ -170,10 +186,6 @@ def _check_shapes(module: ModuleType, file: Path, theta: Array, points: list[tup
                 continue
             function = getattr(module, name)
             arguments = (theta, x, a) if name in OF_THETA else (module.predictor(theta, x, a),)
-            if not callable(function) or function.__code__.co_argcount != len(arguments):
-                raise InputError(
-                    f"{file}: {name} should take {'(theta, x, a)' if name in OF_THETA else '(z)'}"
-                )
             shape = theta.shape if name.endswith("gradient") else ()
             if not _is_array(function(*arguments), shape):
                 wanted = f"a NumPy array of {theta.size} finite numbers" if shape else "one finite number"
@@ -208,7 +220,7 @@ def _link(module: ModuleType) -> Link:
 def _new_round(module: ModuleType) -> Function | None:
     draw_context, draw_actions = (getattr(module, name, None) for name in ("draw_context", "draw_actions"))
 
-    @_guarded
+    @guarded
     def new_round(x: Array, actions: Array, rng: Generator) -> None:
         if draw_context is not None:
             drawn = draw_context(rng)
