@@ -1,7 +1,6 @@
-"""config -> simulate (shards) -> aggregate (tables, claims) -> draw (notebooks, figures) -> report
-
-    snakemake [STUDY] --cores 8 [--config scale=smoke|default|full outdir=DIR seed=N]
-"""
+# config -> simulate (shards) -> aggregate (tables, claims) -> draw (notebooks, figures) -> report
+#
+#     snakemake [STUDY] --cores 8 [--config scale=smoke|default|full outdir=DIR seed=N]
 
 
 include: "workflow/rules/common.smk"
