@@ -5,11 +5,11 @@ applications:
   waits: { prices: [4, 5, 6, 7, 8, 9], customers: 2e5, runs: 20 }
   growth: { horizon: 1e5, runs: 10 }
   exact: { horizon: 3162, runs: 4 }
-  long: { horizon: 1e6, runs: 5 }
+  long: { horizon: 1e6, runs: 10 }
   long_for: [rank-one]
   paper: { horizon: 1e5, runs: 2 }
   crossover_horizon: 1e6 # of the queue with Proposition 1's radius
   small_noise: { horizon: 1e5, runs: 5 }
-  gaps: { horizons: [1000, 3162, 10000], scaled: [10, 20, 30, 50], runs: 64 }
-  rounds_per_shard: 1.2e7
+  gaps: { horizons: [1000, 3162, 10000], scaled: [5, 10, 15, 20, 30], runs: 56 }
+  rounds_per_shard: 2.4e7
   one_shard_per_instance: false

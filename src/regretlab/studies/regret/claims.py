@@ -15,7 +15,8 @@ import pandas as pd
 
 from regretlab.evidence.intervals import Interval, bootstrap, mean, share
 from regretlab.evidence.rates import has_settled, rate, slope
-from regretlab.evidence.verdicts import Claim, at_least, at_most
+from regretlab.evidence.verdicts import Claim, Form, at_least, at_most
+from regretlab.studies.regret.design import MIDDLE_NOISE
 from regretlab.studies.regret.summary import by_gap, by_run, part
 from regretlab.studies.regret.theorems import PROPOSITION_1, THEOREM_3
 
@@ -118,15 +119,16 @@ def bound_claims(data: Mapping[str, pd.DataFrame], delta: float, figure: str) ->
             remarks += "; V is the Fisher matrix"
         row = partial(Claim, theorem, instance=instance, form="repaired", figure=figure)
         bound = uniform.rounds.map(runs.groupby("rounds").bound.max())
-        yield row(
-            check=f"share of runs whose regret passes the bound, {noise}",
-            rule=at_most(FAILURES[theorem] * delta),
-            measured=_exceeded(runs),
-            control=_exceeded(uniform.assign(bound=bound, event=1)),
-            departures=f"{remarks}; N up to {last.rounds.max():,}",
-            slack=last.bound.mean() / (last.regret + last.warmup).mean(),
-            vacuous=weak or never,
-        )
+        if noise != MIDDLE_NOISE:  # where uniform play meets the bound too
+            yield row(
+                check=f"share of runs whose regret passes the bound, {noise}",
+                rule=at_most(FAILURES[theorem] * delta),
+                measured=_exceeded(runs),
+                control=_exceeded(uniform.assign(bound=bound, event=1)),
+                departures=f"{remarks}; N up to {last.rounds.max():,}",
+                slack=last.bound.mean() / (last.regret + last.warmup).mean(),
+                vacuous=weak or never,
+            )
         if not weak and last.regret.mean() > last.warmup.mean():  # else the warm-up left little to learn
             rounds, regret = last_decade(runs, PAPER_LOGS)
             yield row(
@@ -179,30 +181,26 @@ def dimension_claims(data: Mapping[str, pd.DataFrame]) -> Iterator[Claim]:
     runs = part(data, "dimensions")
     if runs.empty:
         return
-    exponent = {radius: rate(*by_run(group, "level")) for radius, group in runs.groupby("series")}
+    by_radius = {radius: by_run(group, "level") for radius, group in runs.groupby("series")}
     sizes = f"d from {span(np.unique(runs.level))} at N = {runs.rounds.max():,}"
-    row = partial(
-        Claim,
-        check="exponent in d of the regret",
-        instance="linear",
-        control=exponent["control"],
-        figure="regret-dimension",
-    )
-    for theorem, order in {THEOREM_3: 1.5, PROPOSITION_1: 1.0}.items():
-        yield row(
+    orders: list[tuple[str, Form, str, float, str]] = [
+        (THEOREM_3, "repaired", THEOREM_3, 1.5, "small σ; short warm-up"),
+        (PROPOSITION_1, "repaired", PROPOSITION_1, 1.0, "small σ; short warm-up"),
+        (PROPOSITION_1, "practical", "practical", 1.0, PRACTICAL),
+    ]
+    for theorem, form, radius, order, remarks in orders:
+        yield Claim(
             theorem,
-            form="repaired",
+            "exponent in d of the regret",
+            "linear",
+            form,
             rule=at_most(order, HALF_STEP),
-            measured=exponent[theorem],
-            departures=f"small σ; short warm-up; {sizes}",
+            measured=rate(*by_radius[radius]),
+            control=rate(*by_radius["control"]),
+            figure="regret-dimension",
+            departures=f"{remarks}; {sizes}",
+            asymptotic=has_settled(*by_radius[radius], DRIFT),
         )
-    yield row(
-        PROPOSITION_1,
-        form="practical",
-        rule=at_most(1, HALF_STEP),
-        measured=exponent["practical"],
-        departures=f"{PRACTICAL}; identity link; {sizes}",
-    )
 
 
 def claims(data: Mapping[str, pd.DataFrame], settings: Any) -> Iterator[Claim]:

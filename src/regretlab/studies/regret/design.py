@@ -18,6 +18,7 @@ from regretlab.studies.regret.theorems import theorems_of
 
 VARIANTS: dict[Any, tuple[str, dict[str, Any]]] = {"rank-one-iid": ("rank-one", {"context": "iid"})}
 SHARED_WITH = {"control": "paper"}  # too short for a shard of its own
+MIDDLE_NOISE = "middle σ"  # large enough to outgrow the warm-up, and small enough that regret is not linear
 WARM_UPS = 20  # a horizon is at least this many warm-ups, so that a decade of checkpoints follows them
 
 

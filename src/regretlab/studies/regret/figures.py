@@ -77,6 +77,9 @@ def extended(table: pd.DataFrame) -> pd.DataFrame:
 def growth(results: Results, question: str) -> Figure:
     """Every policy's regret against N, with the practical radius."""
     regret, slopes = (extended(results.table(name)) for name in ("growth", "slopes"))
+    first = min(1000, regret.rounds.max() / 30)  # earlier rounds show little but the warm-up's head start
+    regret, slopes = regret[regret.rounds >= first], slopes[slopes.rounds >= first]
+    slopes = slopes.assign(**{end: slopes[end].where(slopes.series == "doo") for end in ("low", "high")})
     colours, instances = palette(regret.series), regret.instance.unique()
     figure, columns = _over_slopes(question, instances, [AFTER])
     for instance, (top, bottom) in zip(instances, columns, strict=True):
@@ -105,7 +108,7 @@ def bound(results: Results, question: str) -> Figure:
                 continue
             top.plot(runs.groupby("rounds").trivial.max(), color=GREY, linewidth=3, alpha=0.6)
             for (noise, table), colour in zip(
-                runs.groupby("series", sort=False), (ORANGE, BLUE), strict=False
+                runs.groupby("series", sort=False), (ORANGE, BLUE, GREEN), strict=False
             ):
                 style = {"color": colour, "marker": marker, "markersize": 4}
                 curve(top, table, "rounds", label=f"σ = {table.sigma.iloc[0]:g}", **style)
@@ -117,7 +120,7 @@ def bound(results: Results, question: str) -> Figure:
                     **style,
                 )
             top.set_yscale("log")
-            top.set_ylim(bottom=runs.low.min() / 30)
+            top.set_ylim(bottom=runs.low.min() / 100)
             top.legend(loc="lower right", ncols=2, fontsize=7, handlelength=1, columnspacing=0.8, borderpad=0)
     keys = {
         "regret of DOO": Line2D([], [], color="black"),
@@ -166,6 +169,7 @@ def dimension(results: Results, question: str) -> Figure:
         not_run(axes, "linear is not among the instances")
         return figure
     orders = {"cao-gao/theorem-3": 1.5, "cao-gao/proposition-1": 1.0, "practical": 1.0}
+    drawn = table[table.series.isin(list(orders))]
     for ax, (series, order) in zip(axes, orders.items(), strict=True):
         rows, colour = rows_of(table, series=series), GREEN if series == "practical" else BLUE
         curve(ax, rows, "level", color=colour, marker="o", label="regret of DOO")
@@ -175,7 +179,7 @@ def dimension(results: Results, question: str) -> Figure:
         )
         ax.set_title("Practical radius" if series == "practical" else f"Radius of {cited(series)}, small σ")
         ax.set_xticks(rows.level, [f"{d:g}" for d in rows.level])
-        ax.set(ylim=(table.low.min() / 1.5, table[table.series != "control"].high.max() * 1.5))
+        ax.set(ylim=(drawn.low.min() / 1.5, drawn.high.max() * 2))
         ax.minorticks_off()
         ax.legend(loc="upper left")
     return figure

@@ -10,6 +10,7 @@ from pydantic import Field
 from regretlab.inputs import within
 from regretlab.pipeline.tasks import Task
 from regretlab.studies.regret.design import (
+    MIDDLE_NOISE,
     Gaps,
     Increasing,
     OnlineSettings,
@@ -17,6 +18,7 @@ from regretlab.studies.regret.design import (
     built,
     common_trials,
     shards,
+    trial,
 )
 from regretlab.studies.regret.shard import Trial
 from regretlab.studies.regret.theorems import PROPOSITION_1, THEOREM_3
@@ -30,6 +32,7 @@ FIGURES = {
 }
 # Each gives a radius near 1.7 at d = 4, as the practical one has. At σ = 0.5 regret is linear at every d.
 DIMENSION_SIGMAS = {THEOREM_3: 3e-4, PROPOSITION_1: 5e-3}
+MIDDLE_SIGMAS = {THEOREM_3: 1e-3, PROPOSITION_1: 1e-2}  # each gives a radius of 3 to 5 at N = 10⁵
 
 
 class Dimensions(Size):
@@ -62,11 +65,18 @@ def _dimension_trials(size: Dimensions) -> Iterator[Trial]:
             yield practical._replace(series=theorem, theorem=theorem, settings=theta | {"sigma": sigma})
 
 
+def _middle_trials(paper: Size) -> Iterator[Trial]:
+    size = Size(horizon=paper.horizon, runs=max(paper.runs, 6))  # two runs give a rate no useful interval
+    for theorem, sigma in MIDDLE_SIGMAS.items():
+        yield trial("paper", MIDDLE_NOISE, size, built("linear"), theorem=theorem, settings={"sigma": sigma})
+
+
 def tasks(settings: Settings) -> Iterator[Task]:
     for name in settings.instances:
         trials = list(common_trials(name, settings))
         if name == "arms":
             trials += _gap_trials(settings.gaps)
         if name == "linear":
+            trials += _middle_trials(settings.paper)
             trials += _dimension_trials(settings.dimensions)
         yield from shards(name, trials, settings)
