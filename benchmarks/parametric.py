@@ -24,9 +24,9 @@ from regretlab.parametric.policy import POLICIES, make_policy
 from regretlab.streams import stream
 
 PROJECT = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(PROJECT / "tests"))  # the plain twins live with the tests
-from parametric import twins  # noqa: E402
-from parametric.linucb import instance_for_coba, play_linucb  # noqa: E402
+sys.path.insert(0, str(PROJECT / "tests/parametric"))  # the plain twins live with the tests
+import twins  # noqa: E402
+from linucb import instance_for_coba, play_linucb  # noqa: E402
 
 NAMES = (0, "benchmark")
 RADIUS = 2.0
