@@ -6,5 +6,5 @@ limits:
   horizon: 2000
   runs: 200
   delta: 0.05
-  freedoms: [2.5, 3, 5]
-  factors: [2, 8, 128, 512, 2048]
+  freedoms: [2.5, 5]
+  factors: [2, 8, 512, 2048]

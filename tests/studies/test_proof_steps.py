@@ -53,9 +53,10 @@ def test_the_rank_one_model_breaks_assumption_3_as_the_errata_say():
 
 
 @pytest.mark.parametrize(
-    "name, expected", [("arms", (1 / 5, 1 / 5)), ("linear", (1 / 3, 1 / 3)), ("rank-one-iid", (1 / 3, 2))]
+    "name, expected", [("arms", (1 / 5, 1 / 5)), ("linear", (1 / 3, 1 / 3)), ("rank-one-iid", (1 / 6, 2 / 3))]
 )
 def test_spectrum_by_hand(name, expected):
+    """For rank one the least eigenvalue is 2‖θ‖²/d², and ‖θ‖² runs from 3/4 to 3."""
     assert spectrum(make_case(name)) == approx(expected)
 
 

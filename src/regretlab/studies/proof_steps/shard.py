@@ -36,7 +36,9 @@ def trajectories(seed: int, instance: str, replicates: range, horizon: int, delt
         for k, n in enumerate(rounds):
             design = Design(trace.contexts[: trace.seen[n - 1]], trace.actions[: trace.seen[n - 1]])
             gamma = guarantees.gamma(n, known.hessian_f, lambda_low)
-            row = assumptions.measure(case, design, trace.estimates[n - 1], gamma, rng)
+            row: dict[str, object] = dict(
+                assumptions.measure(case, design, trace.estimates[n - 1], gamma, rng)
+            )
             row |= {name: values[k] if np.ndim(values) else values for name, values in columns.items()}
             rows.append({"instance": instance, "replicate": replicate, "n": n, **row})
     return pd.DataFrame(rows)
