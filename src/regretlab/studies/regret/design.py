@@ -62,9 +62,8 @@ class OnlineSettings(Strict):
     def _can_run(self) -> Self:
         _check_names("instances", self.instances, [*INSTANCES, *VARIANTS])
         _check_names("policies", self.policies, POLICIES)
-        for name in self.long_for:
-            if name not in map(label, self.instances):
-                built(name)
+        for unused in sorted(set(self.long_for) - set(map(label, self.instances))):
+            built(unused)  # refuses a misspelt name
         for name in self.instances:
             instance = built(name)
             for policy in self.policies_for(instance):
