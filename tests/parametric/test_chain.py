@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from offline_data import data_set
 from scipy.optimize import brentq
 
 from regretlab.parametric.chain import LOG_COSH, NotConfined, ScoreSet
-from regretlab.parametric.design import draw_responses, evaluate, uniform_design
+from regretlab.parametric.design import Design, evaluate
 from regretlab.parametric.extremes import reward_function
 from regretlab.parametric.instances import make_instance
 from regretlab.parametric.offline import fit_set
@@ -13,8 +14,7 @@ from regretlab.parametric.offline import fit_set
 
 def problem(name, size=60, radius=1.0, **settings):
     instance = make_instance(name, **settings)
-    model, design = instance.model, uniform_design(instance, size, (0, name))
-    y = draw_responses(instance, evaluate(model, instance.theta, design).means, np.random.default_rng(1))
+    model, (design, y) = instance.model, data_set(instance, size)
     found = fit_set(instance, design.actions, y, design.contexts, radius=radius)
     weights = np.sqrt(evaluate(model, found.estimate, design).slopes)
     reward = reward_function(model, found.estimate, instance.context, design.actions[0])
@@ -45,7 +45,7 @@ def test_both_problems_match_a_walk_round_the_boundary(name, theta):
 def test_a_curved_loss_by_hand():
     """With equal rows and responses, the best noise is ρ/√n in each, while (5) has √n sinh(2e)/2 = ρ."""
     found = fit_set("linear", np.ones(4), np.zeros(4), radius=1)
-    design = uniform_design(found.instance, 4, (0,))._replace(actions=np.ones((4, 1)))
+    design = Design(np.zeros((4, 0)), np.ones((4, 1)))
     scores = ScoreSet(found.instance.model, design, np.zeros(4), np.ones(4), found.ellipsoid, LOG_COSH)
     assert scores.exact_maximum(np.sum).value == pytest.approx(0.5)
     assert scores.reformulated_maximum(np.sum).value == pytest.approx(np.arcsinh(1) / 2)

@@ -1,12 +1,13 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from offline_data import data_set, sphere
 from scipy import stats
 
 from regretlab.inputs import InputError
-from regretlab.parametric.design import draw_responses, evaluate, uniform_design
 from regretlab.parametric.ellipsoid import Ellipsoid
 from regretlab.parametric.extremes import reward_function, searched
 from regretlab.parametric.instances import INSTANCES, make_instance
@@ -17,15 +18,17 @@ from regretlab.parametric.uncertainty import UncertaintySet
 
 def fitted(name, size=150, **options):
     instance = make_instance(name)
-    design = uniform_design(instance, size, (0, name))
-    means = evaluate(instance.model, instance.theta, design).means
-    responses = draw_responses(instance, means, np.random.default_rng(1))
+    design, responses = data_set(instance, size)
     return fit_set(instance, design.actions, responses, design.contexts, **options), design
 
 
-def sphere(count, d):
-    points = np.random.default_rng(2).standard_normal((count, d))
-    return points / np.linalg.norm(points, axis=1, keepdims=True)
+def test_the_manuals_example_certifies_less_than_the_truth():
+    manual = (Path(__file__).parents[2] / "docs/uncertainty-sets.md").read_text(encoding="utf-8")
+    names = {}
+    exec(manual.split("```python")[1].split("```")[0], names)
+    decision = names["plausible"].robust_decision(names["offers"])
+    assert list(decision.action) == [0.6, 0.8]
+    assert 0.5 < decision.certificate < 1 / (1 + np.exp(-1))
 
 
 def test_two_arms_by_hand():
@@ -108,7 +111,9 @@ def test_linearised_bounds_match_finite_differences(name):
     reward = reward_function(found.instance.model, theta, found.instance.context, a)
     gradient = [(reward(theta + step) - reward(theta - step)) / 2e-5 for step in 1e-5 * np.eye(theta.size)]
     low, estimate, high = np.ravel(found.reward_bounds([a], exact=False))
-    assert [estimate - low, high - estimate] == pytest.approx([found.ellipsoid.half_width(gradient)] * 2)
+    assert [estimate - low, high - estimate] == pytest.approx(
+        [found.ellipsoid.half_width(gradient).item()] * 2
+    )
 
 
 @pytest.mark.parametrize("exact", [True, False])

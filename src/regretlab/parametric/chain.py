@@ -118,9 +118,9 @@ class ScoreSet:
         return self.ellipsoid.centre + self.ellipsoid.axes @ u
 
     def _starts(self, reward: Reward) -> Array:
-        """The solution of the linearised problem, and a point halfway to it."""
+        """One row: the solution of the linearised problem."""
         uphill = approx_fprime(0 * self.ellipsoid.centre, lambda u: reward(self._theta(u)))
-        return np.outer([1, 0.5], uphill / (np.linalg.norm(uphill) or 1))
+        return np.atleast_2d(uphill / (np.linalg.norm(uphill) or 1))
 
     def _best(self, reward: Reward, points: list[Array]) -> Extreme:
         best = max(points, key=lambda u: reward(self._theta(u)), default=None)

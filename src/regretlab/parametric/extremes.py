@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import ndarray as Array
 
-from regretlab.compiled import Cached, kernel
+from regretlab.compiled import kernel
 from regretlab.parametric.bounds import bound_of, chooser_of
 from regretlab.parametric.linalg import Scratch
-from regretlab.parametric.model import Belief, Model
+from regretlab.parametric.model import Belief, Function, Model
+
+_TYPES = (np.zeros(1), np.eye(1), 0.0, False, np.zeros(1), np.eye(1))  # of a belief, a context and actions
 
 
 class Extreme(NamedTuple):
@@ -22,7 +24,7 @@ def extreme_rewards(model: Model, belief: Belief, x: Array, actions: Array) -> A
     """(UQ) or its linearisation for each action, by the model's own solver or else by `searched`."""
     if belief.exact and belief.radius and model.extreme_reward is None:
         return np.array([searched(model, belief, x, a).value for a in actions])
-    return _bounds(model)(*belief, x, actions)
+    return _bounds(model)(*belief, x, np.ascontiguousarray(actions))
 
 
 def rewards(model: Model, theta: Array, x: Array, actions: Array) -> Array:
@@ -46,8 +48,7 @@ def best_action(model: Model, belief: Belief, x: Array, actions: Array) -> Array
 def reward_function(model: Model, theta: Array, x: Array, a: Array) -> Callable[[Array], float]:
     """θ ↦ r(x, a; θ), quick enough for a solver to call."""
     rest = (*certain(theta)[1:], x, a.reshape(1, -1))
-    compiled = _bounds(model).compiled_for(theta, *rest)
-    return lambda point: float(compiled(point, *rest)[0])
+    return lambda point: float(_bounds(model)(point, *rest)[0])
 
 
 def searched(model: Model, belief: Belief, x: Array, a: Array) -> Extreme:
@@ -70,7 +71,7 @@ def climbed(
     """Where SLSQP stops from each start. Its tolerance is absolute, so the height is put on a unit scale."""
     from scipy.optimize import minimize  # slow to import, and most models never need it
 
-    heights = np.array([height(start) for start in starts])
+    heights = np.array([height(start) for start in (0 * starts[0], *starts)])
     scale = np.ptp(heights[np.isfinite(heights)]) or 1.0
     options |= {"method": "SLSQP", "constraints": constraints, "tol": 1e-11}
     ends = [minimize(lambda u: (heights[0] - height(u)) / scale, start, **options).x for start in starts]
@@ -78,7 +79,8 @@ def climbed(
 
 
 @cache
-def _bounds(model: Model) -> Cached:
+def _bounds(model: Model) -> Function:
+    """The argument types never change, and looking them up would cost more than the bounds do."""
     bound = bound_of(model)
 
     @kernel
@@ -88,11 +90,11 @@ def _bounds(model: Model) -> Cached:
             values[k] = bound(Belief(theta, inverse, radius, exact), x, actions[k])
         return values
 
-    return model.cached(bounds)
+    return model.cached(bounds).compiled_for(*_TYPES)
 
 
 @cache
-def _chooser(model: Model) -> Cached:
+def _chooser(model: Model) -> Function:
     choose = chooser_of(model)
 
     @kernel
@@ -108,4 +110,4 @@ def _chooser(model: Model) -> Cached:
     ) -> None:
         choose(Belief(theta, inverse, radius, exact), x, actions, work, a)
 
-    return model.cached(chosen)
+    return model.cached(chosen).compiled_for(*_TYPES, Scratch.of(1), np.zeros(1))
