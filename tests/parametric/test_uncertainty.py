@@ -167,6 +167,7 @@ def test_an_estimate_outside_the_region_is_kept_and_flagged():
     [
         ({"responses": [1, 2]}, "actions should be"),
         ({"responses": [1, 2, np.nan]}, "responses should be finite"),
+        ({"actions": [[1], [2, 3], [4]]}, "actions should be"),
         ({"model": "logistic"}, "0 or 1"),
         ({"model": "queue", "responses": [0, 1, 0]}, "contexts"),
         ({"model": "logistic", "responses": [0, 1, 0], "radius": "paper"}, "scale the features"),

@@ -1,7 +1,6 @@
 """Fits an uncertainty set to arrays: the oracle (8), the matrix of (7), and a radius."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -16,12 +15,11 @@ from regretlab.parametric import oracle, radii
 from regretlab.parametric.design import Design, Values, evaluate
 from regretlab.parametric.ellipsoid import Ellipsoid
 from regretlab.parametric.instances import make_instance
-from regretlab.parametric.learner import checked
 from regretlab.parametric.links import LOGISTIC
 from regretlab.parametric.model import Instance
-from regretlab.parametric.oracle import Outcome
+from regretlab.parametric.oracle import Outcome, checked
 from regretlab.parametric.settings import MOST_DIMENSIONS
-from regretlab.parametric.uncertainty import UncertaintySet, rows
+from regretlab.parametric.uncertainty import UncertaintySet, rows, shape_of
 
 RADII = ("chi2", "paper")
 MOST_ROWS = 10**6
@@ -71,13 +69,15 @@ def fit_set(
     `paper` (Corollary 1 with Remark 1), or a number.
     """
     choices = validated(_Choices, {"radius": radius, "delta": delta, "sigma": sigma})
-    instance = model if isinstance(model, Instance) else _sized(model, np.shape(actions))
+    instance = model if isinstance(model, Instance) else _sized(model, shape_of(actions))
     design, y = _observations(instance, contexts, actions, responses)
     given = None if weights is None else checked("weights", weights, y.size)
     if given is not None and given.min() <= 0:
         raise InputError("weights: each is a standard deviation up to a common factor, so should be positive")
 
-    fit = _estimate(instance, design, y)
+    fit = oracle.fit(instance, *design, y)
+    if fit.outcome in FAILURES:
+        raise NoEstimate(fit.outcome)
     values = evaluate(instance.model, fit.estimate, design)
     matrix = values.gram(values.slopes)
     if given is not None:
@@ -128,16 +128,6 @@ def _observations(
         contexts = np.tile(instance.context, (y.size, 1))
     x = rows("contexts", contexts, instance.observation_size, y.size)
     return Design(x, rows("actions", actions, instance.actions.shape[1], y.size)), y
-
-
-def _estimate(instance: Instance, design: Design, y: Array) -> oracle.Fit:
-    try:  # a model that tallies its observations makes room for each of the instance's actions
-        fit = oracle.fit(replace(instance, actions=design.actions), *design, y)
-    except ValueError as error:
-        raise InputError(f"contexts: {error}") from None
-    if fit.outcome in FAILURES:
-        raise NoEstimate(fit.outcome)
-    return fit
 
 
 def _paper_radius(

@@ -12,9 +12,8 @@ from regretlab.inputs import InputError
 from regretlab.parametric.ellipsoid import Ellipsoid
 from regretlab.parametric.extremes import best_action, extreme_rewards, rewards
 from regretlab.parametric.instances import for_policy
-from regretlab.parametric.learner import checked
 from regretlab.parametric.model import Belief, Instance
-from regretlab.parametric.oracle import Outcome
+from regretlab.parametric.oracle import Outcome, checked
 
 
 class Bounds(NamedTuple):
@@ -95,5 +94,14 @@ class UncertaintySet:
 
 def rows(name: str, values: ArrayLike, width: int, count: int | None = None) -> Array:
     """A table of finite numbers. Where it has one column, such as prices, a flat list will do."""
-    flat = width == 1 and np.ndim(values) == 1
-    return checked(name, np.reshape(values, (-1, 1)) if flat else values, count, width)
+    if width == 1 and len(shape_of(values)) == 1:
+        return checked(name, values, count)[:, None]
+    return checked(name, values, count, width)
+
+
+def shape_of(values: ArrayLike) -> tuple[int, ...]:
+    """Rows of unequal length have no shape, and are left for `checked` to refuse."""
+    try:
+        return np.shape(values)
+    except ValueError:
+        return ()

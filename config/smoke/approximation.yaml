@@ -1,0 +1,4 @@
+approximation:
+  instances: [logistic]
+  sizes: [200, 600]
+  runs: 3

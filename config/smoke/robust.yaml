@@ -1,0 +1,4 @@
+robust:
+  instances: [linear, queue]
+  sizes: [100, 300, 900]
+  runs: 8
