@@ -52,7 +52,13 @@ class Results:
     def save(self, figure: Figure, name: str) -> None:
         """Write the figure as PNG and PDF, and show it."""
         if (self.claims.scale == "smoke").all():
-            stamp = {"ha": "center", "va": "center", "size": 28, "alpha": 0.15, "rotation": 15}
+            stamp: dict[str, Any] = {
+                "ha": "center",
+                "va": "center",
+                "size": 28,
+                "alpha": 0.15,
+                "rotation": 15,
+            }
             figure.text(0.5, 0.5, "smoke scale: no evidence", **stamp, in_layout=False)
         png = self._layout.figure(name)
         png.parent.mkdir(parents=True, exist_ok=True)
@@ -92,13 +98,13 @@ def curve(ax: Axes, table: pd.DataFrame, x: str, **style: Any) -> None:
 
 def legend_below(figure: Figure, columns: int = 4) -> None:
     """One legend for all panels, each label once."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
         if (own := ax.get_legend()) is not None:
             own.remove()
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+    figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
 
 
 def say(text: str) -> None:

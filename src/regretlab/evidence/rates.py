@@ -43,7 +43,11 @@ def local_rates(sizes: ArrayLike, values: Values, confidence: float = CONFIDENCE
 
 def has_settled(sizes: ArrayLike, values: Values, tolerance: float) -> bool:
     """Whether the exponents on the lower and upper halves of the range agree within the tolerance."""
-    means = values.mean(axis=0) if isinstance(values, np.ndarray) else np.array([np.mean(v) for v in values])
+    means = (
+        values.mean(axis=0)
+        if isinstance(values, np.ndarray)
+        else np.array([np.asarray(v).mean() for v in values])
+    )
     points, middle = np.asarray(sizes), len(means) // 2
     drift = slope(points[middle:], means[middle:]) - slope(points[: middle + 1], means[: middle + 1])
     return bool(abs(drift) <= tolerance)

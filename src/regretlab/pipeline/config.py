@@ -68,9 +68,7 @@ def load_run(config: Mapping[str, Any]) -> Run:
 
 def _scale(name: str) -> dict[str, Any]:
     try:
-        return (
-            yaml.safe_load("\n".join(f.read_text() for f in (PROJECT / "config" / name).glob("*.yaml"))) or {}
-        )
+        return yaml.safe_load((PROJECT / "config" / f"{name}.yaml").read_bytes())
     except yaml.YAMLError as error:
         raise InputError(f"config/{name}.yaml is not valid YAML: {error}") from None
 

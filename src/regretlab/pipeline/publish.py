@@ -20,7 +20,8 @@ def readme_verdicts(claims: pd.DataFrame) -> str:
     table = main_verdicts(claims)
     rows = [list(table.columns), ["---"] * table.shape[1], *table.to_numpy().tolist()]
     lines = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    return f"{lines}\nOf all {len(claims)} checks, the lemmas' and our own included: {in_words(claims.verdict)}.\n"
+    total = f"Of all {len(claims)} checks, the lemmas' and our own included: {in_words(claims.verdict)}."
+    return f"{lines}\n{total}\n"
 
 
 def publish() -> None:

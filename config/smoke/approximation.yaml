@@ -1,4 +1,0 @@
-approximation:
-  instances: [logistic]
-  sizes: [200, 600]
-  runs: 3

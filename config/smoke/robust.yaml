@@ -1,4 +1,0 @@
-robust:
-  instances: [linear, queue]
-  sizes: [100, 300, 900]
-  runs: 8
