@@ -6,7 +6,6 @@ regret, and exclude compilation.
 
 import math
 import sys
-import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,8 +14,8 @@ from typing import Any
 
 import numba
 import numpy as np
+from timer import seconds
 
-from regretlab.compiled import Cached
 from regretlab.parametric.experiment import prepare
 from regretlab.parametric.instances import INSTANCES
 from regretlab.parametric.loop import run
@@ -31,22 +30,12 @@ from linucb import instance_for_coba, play_linucb  # noqa: E402
 NAMES = (0, "benchmark")
 RADIUS = 2.0
 ROUNDS, EXACT_ROUNDS, PLAIN_ROUNDS, PEER_ROUNDS = 50_000, 3000, 100, 2000
-REPEATS = 3
 LIKE_BUILT_INS = {
     "examples/poisson_demand.py": ("logistic", {"theta": [0.6, -0.48, 0.64], "actions": 26}),
     "tests/parametric/own_rank_one.py": ("rank-one", {"context": "iid", "actions": 20}),
 }
 
 Row = tuple[str, ...]
-
-
-def seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        started = time.process_time() - Cached.compile_seconds
-        work()
-        times.append(time.process_time() - Cached.compile_seconds - started)
-    return min(times)
 
 
 def simulation(instance: str | Path, policy: str, rounds: int, **settings: Any) -> Callable[[], object]:

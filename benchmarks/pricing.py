@@ -5,13 +5,13 @@ prices, and exclude compilation.
 """
 
 import sys
-import time
 import tracemalloc
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from regretlab.compiled import Cached
+from timer import seconds
+
 from regretlab.pipeline.timing import machine
 from regretlab.pricing.experiment import Experiment
 from regretlab.pricing.registry import POLICIES
@@ -25,18 +25,8 @@ from search_twins import TWINS  # noqa: E402
 MARKET, HORIZON = "linear-demand", 62_500
 PLAIN_CUSTOMERS = 2000
 SHORT, CUBES = 2 * BATCH, 16  # long enough to fill the engine's buffers
-REPEATS = 3
 
 Row = tuple[str, ...]
-
-
-def seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        started = time.process_time() - Cached.compile_seconds
-        work()
-        times.append(time.process_time() - Cached.compile_seconds - started)
-    return min(times)
 
 
 def run_seconds(experiment: Experiment) -> float:
