@@ -10,7 +10,7 @@ from regretlab.pipeline.study import STUDIES
 @pytest.mark.parametrize("scale", ["smoke", "default", "full"])
 def test_every_scale_is_valid_and_survives_the_trip_to_a_job(scale):
     run = load_run({"scale": scale})
-    assert list(run.studies) == STUDIES
+    assert set(run.studies) == set(STUDIES)
     for study in run.studies.values():
         assert study.tasks
         assert type(study.settings).model_validate_json(study.settings.model_dump_json()) == study.settings

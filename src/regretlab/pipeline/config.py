@@ -57,12 +57,14 @@ def load_run(config: Mapping[str, Any]) -> Run:
             raise unknown("key or study", key, [*RunSettings.model_fields, *STUDIES])
     run = validated(RunSettings, {key: value for key, value in config.items() if key not in STUDIES})
     blocks = _overlay(_overlay(_scale("default"), _scale(run.scale)), config)
+    if absent := set(STUDIES) - set(blocks):
+        raise InputError(f"config/default.yaml needs a block for the study {min(absent)}")
     studies = {
         name: Study(name, blocks[name], run.seed) for name in STUDIES if name in run.studies or name in config
     }
     is_default = (run.scale, run.seed) == ("default", 0)
     layout = Layout(run.outdir or (Path() if is_default else Path("runs", f"{run.scale}-seed{run.seed}")))
-    chosen = {name: studies[name] for name in run.studies}
+    chosen = {name: studies[name] for name in blocks if name in run.studies}
     return Run(run.scale, run.seed, layout, chosen, is_default and not set(config) & set(chosen))
 
 

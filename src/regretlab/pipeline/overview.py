@@ -14,13 +14,22 @@ from regretlab.pipeline.study import STUDIES
 from regretlab.pipeline.tables import merged_claims, write_table
 
 SOURCES = {"cao-gao": "Cao & Gao", "chen-miao-wang": "Chen, Miao & Wang", "regretlab": "regretlab's own"}
+LEADING = ("theorem", "proposition", "central", "local", "corollary", "lemma")
 MAIN_RESULT = r"^(?:cao-gao/(?:theorem|proposition|corollary)-\d$|chen-miao-wang/(?:theorem|local|central)-)"
 
 
 def title(claim: str) -> str:
     """`chen-miao-wang/lemma-ec1` reads as `Lemma EC.1`."""
-    words = claim.partition("/")[2].replace("-", " ").capitalize()
+    words = claim.partition("/")[2].replace("-", " ").capitalize().replace("Appendix a", "Appendix A")
     return re.sub(r"(?<=\d) (?=\d)", ".", re.sub(r"\b[Ee]c ?(?=\d)", "EC.", words))
+
+
+def in_reading_order(claims: pd.DataFrame) -> pd.DataFrame:
+    """By source, with the theorems first and the steps of their proofs last."""
+    source, _, name = claims.claim.str.partition("/").T.to_numpy()
+    kinds = {kind: rank for rank, kind in enumerate(LEADING)}
+    rank = [kinds.get(words.partition("-")[0], len(LEADING)) for words in name]
+    return claims.assign(source=source, rank=rank).sort_values(["source", "rank"], kind="stable")
 
 
 def tally(verdicts: pd.Series) -> dict[str, int]:
@@ -33,6 +42,7 @@ def in_words(verdicts: pd.Series) -> str:
 
 def main_verdicts(claims: pd.DataFrame) -> pd.DataFrame:
     """How the checks of each main result came out, with the printed form apart from the others."""
+    claims = in_reading_order(claims)
     main = claims[claims.claim.str.contains(MAIN_RESULT)]
     return pd.DataFrame(
         {
@@ -66,9 +76,11 @@ def conclude(run: Run, rules: set[str]) -> None:
 
 def _print_overview(run: Run, claims: pd.DataFrame) -> None:
     verdicts = main_verdicts(claims)
-    table = Table(*verdicts.columns, box=SIMPLE_HEAD)
-    for row in verdicts.itertuples(index=False):
-        table.add_row(*row)
+    table = Table(*verdicts.columns, box=SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+    for source, rows in verdicts.groupby(verdicts.result.str.partition(": ")[0], sort=False):
+        table.add_row(source, style="bold")
+        for result, *tallies in rows.itertuples(index=False):
+            table.add_row(result.removeprefix(f"{source}:"), *tallies)
     console = Console(markup=False, highlight=False)
     console.print(table)
     summary, differences = standing(run, claims)

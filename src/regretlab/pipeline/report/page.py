@@ -25,7 +25,7 @@ def write_report(run: Run) -> None:
     claims = read_table(run.layout.claims).fillna({"departures": ""})
     timings = provenance.job_timings(run)
     page = templates.get_template("report.html.jinja").render(
-        claims=claims.assign(source=claims.claim.str.partition("/")[0]),
+        claims=overview.in_reading_order(claims),
         sources=overview.SOURCES,
         standing=overview.standing(run, claims),
         studies=run.studies,
