@@ -1,7 +1,9 @@
+import io
 import shutil
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 from regretlab.inputs import InputError
@@ -25,9 +27,13 @@ def test_a_shard_holds_what_its_task_returns(shard):
     pd.testing.assert_frame_equal(shards.read(shard), small_features(0, [0.5], range(3)))
 
 
-@pytest.mark.parametrize(
-    "damage", [lambda b: b"", lambda b: b[:-20], lambda b: b[:40] + bytes([b[40] ^ 1]) + b[41:]]
-)
+def flip_a_stored_value(stored):
+    column = pq.read_metadata(io.BytesIO(stored)).row_group(0).column(0)
+    last = column.dictionary_page_offset + column.total_compressed_size - 1
+    return stored[:last] + bytes([stored[last] ^ 1]) + stored[last + 1 :]
+
+
+@pytest.mark.parametrize("damage", [lambda stored: b"", lambda stored: stored[:-20], flip_a_stored_value])
 def test_a_damaged_shard_is_named(shard, damage):
     shard.write_bytes(damage(shard.read_bytes()))
     with pytest.raises(InputError, match=f"{shard.name} is damaged"):

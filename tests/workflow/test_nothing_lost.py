@@ -46,7 +46,7 @@ def test_a_truncated_shard_is_named_and_never_averaged(copied):
 @pytest.mark.parametrize(("more", "new_shards"), [({"runs": 10}, 2), ({"epsilons": [1, 3]}, 4)])
 def test_a_larger_study_computes_only_its_new_shards(copied, more, new_shards):
     before, old_tables = shard_times(copied), tables(copied)
-    snakemake(copied, TABLES, "--cores", 2, *tiny(**more))
+    snakemake(copied, "privacy", "--cores", 2, *tiny(**more))
     assert before.items() <= shard_times(copied).items()
     assert len(shard_times(copied)) == len(before) + new_shards
     assert tables(copied) != old_tables
@@ -65,7 +65,8 @@ def test_an_edit_reruns_what_depends_on_it_and_no_more(finished, copied):
     project = copied / "project"
     for part in ("src", "config", "data", "notebooks", "workflow"):
         shutil.copytree(ROOT / part, project / part)
-    shutil.copy(ROOT / "Snakefile", project)
+    for part in ("Snakefile", "environment.yml"):
+        shutil.copy(ROOT / part, project)
     options = {"project": project, "env": os.environ | {"PYTHONPATH": str(project / "src")}}
 
     def edit(file, old, new):

@@ -36,8 +36,18 @@ def generated_inputs(wildcards):
     return [ancient(str(LAYOUT.results / path)) for path in task(wildcards).generated()]
 
 
-def shard_files(wildcards):
-    return [LAYOUT.shard(wildcards.study, name) for name in STUDIES[wildcards.study].tasks]
+def shard_files(study):
+    return [LAYOUT.shard(study, name) for name in STUDIES[study].tasks]
+
+
+def settings_of(study):
+    """A function, since Snakemake would take the braces of a string for wildcards."""
+    return lambda wildcards: STUDIES[study].settings.model_dump_json()
+
+
+def stamp(study):
+    """An empty file named by all that the tables depend on, so that even copied ones are never stale."""
+    return LAYOUT.table(study, "claims").with_name(f".{RUN.scale}-{STUDIES[study].fingerprint}")
 
 
 def figure_files(study):
@@ -45,7 +55,7 @@ def figure_files(study):
 
 
 def study_outputs(study):
-    return [LAYOUT.table(study, "claims"), LAYOUT.notebook(study), *figure_files(study)]
+    return [stamp(study), LAYOUT.notebook(study), *figure_files(study)]
 
 
 def outdir(wildcards, output):

@@ -21,32 +21,33 @@ rule simulate:
         " {params.seed} {params.task:q} 2>&1 | tee {log:q}"
 
 
-rule aggregate:
-    """A study's tables, with its claims."""
-    input:
-        shard_files,
-        lambda wildcards: STUDIES[wildcards.study].analysis_sources(),
-    output:
-        LAYOUT.table("{study}", "claims"),
-    log:
-        LAYOUT.log("aggregate", "{study}"),
-    group:
-        "analysis"
-    conda:
-        ENVIRONMENT
-    params:
-        outdir=outdir,
-        scale=RUN.scale,
-        seed=RUN.seed,
-        settings=lambda wildcards: STUDIES[wildcards.study].settings.model_dump_json(),
-    message:
-        "Aggregating {wildcards.study}"
-    shell:
-        "python -m regretlab.pipeline aggregate {params.outdir:q} {wildcards.study} {params.scale}"
-        " {params.seed} {params.settings:q} 2>&1 | tee {log:q}"
-
-
 for study in STUDIES:
+
+    rule:
+        name:
+            f"aggregate-{study}"
+        input:
+            shard_files(study),
+        output:
+            LAYOUT.table(study, "claims"),
+            touch(stamp(study)),
+        log:
+            LAYOUT.log("aggregate", study),
+        group:
+            "analysis"
+        conda:
+            ENVIRONMENT
+        params:
+            outdir=outdir,
+            study=study,
+            scale=RUN.scale,
+            seed=RUN.seed,
+            settings=settings_of(study),
+        message:
+            "Aggregating {params.study}"
+        shell:
+            "python -m regretlab.pipeline aggregate {params.outdir:q} {params.study} {params.scale}"
+            " {params.seed} {params.settings:q} 2>&1 | tee {log:q}"
 
     rule:
         name:

@@ -3,14 +3,13 @@
 import pkgutil
 from functools import cached_property
 from importlib import import_module
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from regretlab import studies
 from regretlab.inputs import validated
 from regretlab.pipeline.tasks import Task
-from regretlab.sources import source_files
+from regretlab.sources import digest, source_files
 
 STUDIES = [found.name.replace("_", "-") for found in pkgutil.iter_modules(studies.__path__) if found.ispkg]
 
@@ -36,7 +35,9 @@ class Study:
         """The task of each shard, by name, in the order of the plan."""
         return {task.name(self.seed): task for task in self.plan.tasks(self.settings)}
 
-    def analysis_sources(self) -> list[Path]:
-        """The files whose edits make the tables stale."""
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of all that the tables depend on: the shards, the settings and the analysis's sources."""
         analysis = (_module_name(self.name, name) for name in ("plan", "summary", "claims"))
-        return source_files("regretlab.pipeline.aggregate", *analysis)
+        sources = source_files("regretlab.pipeline.aggregate", *analysis)
+        return digest(*self.tasks, self.settings.model_dump_json(), files=sources)

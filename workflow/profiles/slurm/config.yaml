@@ -12,14 +12,11 @@ keep-going: true
 group-components:
   shards: 4
 
-# Minutes and megabytes for one job; a retry gets more. The default serves each study's notebook.
+# Minutes and megabytes for one job; a retry gets more. The default serves each study's tables and notebook.
 default-resources:
-  mem_mb: 1000 * attempt
-  runtime: 10 * attempt
+  mem_mb: 2000 * attempt
+  runtime: 20 * attempt
 set-resources:
   simulate:
     mem_mb: 1000 * attempt
     runtime: 60 * attempt
-  aggregate:
-    mem_mb: 2000 * attempt
-    runtime: 20 * attempt
