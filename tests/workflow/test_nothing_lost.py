@@ -79,7 +79,7 @@ def test_an_edit_reruns_what_depends_on_it_and_no_more(finished, copied):
     assert "Drawing privacy" in planned and "Simulating" not in planned
 
     edit("src/regretlab/pricing/search.py", "search.intervals, cube, 1)", "search.intervals, cube, 2)")
-    snakemake(copied, TABLES, "--cores", 2, *tiny(), **options)
+    snakemake(copied, "privacy", "--cores", 2, *tiny(), **options)
     assert tables(copied) != tables(finished)
 
 

@@ -43,6 +43,7 @@ for study in STUDIES:
             scale=RUN.scale,
             seed=RUN.seed,
             settings=settings_of(study),
+            rerun_when_changed=STUDIES[study].fingerprint,
         message:
             "Aggregating {params.study}"
         shell:
