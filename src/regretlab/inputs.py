@@ -8,6 +8,8 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+MOST_DIGITS = 100  # far past every stated limit; 1e999999999 would fill the memory
+
 
 class InputError(ValueError):
     """Bad input. The message names the cause and the fix, and is shown without a traceback."""
@@ -27,7 +29,7 @@ def _whole_number(value: Any) -> Any:
         raise ValueError("should be a whole number, such as 1000 or 1e3") from None
     if not number.is_finite() or number != number.to_integral_value():
         raise ValueError("should be a whole number, such as 1000 or 1e3")
-    if number.adjusted() > 30:
+    if number.adjusted() > MOST_DIGITS:
         raise ValueError("is far too large")
     return int(number)
 
@@ -39,13 +41,19 @@ Positive = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(_n
 Probability = Annotated[float, Field(gt=0, lt=1), BeforeValidator(_no_truth_value)]
 
 
+def readable(number: int) -> str:
+    """1,000,000, but 10^34."""
+    power = len(str(number)) - 1
+    return f"10^{power}" if power > 9 and number == 10**power else f"{number:,}"
+
+
 def within(least: int, most: int) -> BeforeValidator:
     """A whole number with stated limits: `Annotated[int, within(2, 10**6)]`."""
 
     def check(value: Any) -> int:
         number = _whole_number(value)
         if not least <= number <= most:
-            raise ValueError(f"should be from {least:,} to {most:,}")
+            raise ValueError(f"should be from {readable(least)} to {readable(most)}")
         return number
 
     return BeforeValidator(check)

@@ -4,16 +4,17 @@ import re
 import shutil
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from regretlab.inputs import InputError, Strict
+from regretlab.inputs import InputError, Strict, validated, within
 from regretlab.pipeline import jobs, shards
 from regretlab.pipeline.layout import Layout
-from regretlab.pipeline.tables import tidy, write_table
+from regretlab.pipeline.tables import read_table, tidy, write_table
 from regretlab.pipeline.tasks import Task, blocks
 from regretlab.registry import NameOrFile, Registry
 from regretlab.streams import stream
@@ -68,6 +69,34 @@ def test_the_name_follows_a_files_content_but_not_its_folder(tmp_path):
 def test_a_task_survives_json():
     settings = {"runs": range(2, 9), "file": Path("a b.py"), "n": 10**18 + 1}
     assert Task.from_json(Task(stream, **settings).to_json()).settings == settings
+
+
+class Long(Strict):
+    horizons: list[Annotated[int, within(1, 10**34)]]
+
+
+def at_each(seed, horizons):
+    return pd.DataFrame({"horizon": horizons, "last_digit": [horizon % 10 for horizon in horizons]})
+
+
+@pytest.mark.parametrize("typed", [["1e19"], ["1e3", "1e23", 1e34, 10**34 - 1]])
+def test_horizons_past_64_bits_reach_a_task_exactly_and_a_table_as_floats(typed, tmp_path):
+    horizons, layout = validated(Long, {"horizons": typed}).horizons, Layout(tmp_path)
+    task = Task(at_each, horizons=horizons)
+    assert task.name(0) != Task(at_each, horizons=[horizon + 1 for horizon in horizons]).name(0)
+    jobs.simulate({task.name(0): task}, "study", 0, layout)
+    stored = shards.read(layout.shard("study", task.name(0)))
+    assert stored.last_digit.tolist() == [0, 0, 0, 9][: len(typed)]
+    write_table(stored, tmp_path / "t.csv")
+    assert read_table(tmp_path / "t.csv").horizon.tolist() == [float(horizon) for horizon in typed]
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"), [(10**34 + 1, r"from 1 to 10\^34"), ("1e999999999", "too large")]
+)
+def test_a_huge_limit_is_stated_readably(typed, message):
+    with pytest.raises(InputError, match=message):
+        validated(Long, {"horizons": [typed]})
 
 
 class Source(Strict):

@@ -15,11 +15,21 @@ OPTIONAL_TEXT = ["reason", "near_miss", "hypotheses", "departures", "figure"]
 
 
 def tidy(table: object, maker: str) -> pd.DataFrame:
-    """What a study's function returned, with any named index as columns, since no index is stored."""
+    """What a study's function returned, with any named index as columns, since no index is stored.
+
+    Parquet has no integers past 64 bits, so a column that holds one becomes floats. Pick its rows with `==`,
+    or by `float(horizon)`: to `isin` and to a dict, 10**30 is not 1e30.
+    """
     if not isinstance(table, pd.DataFrame):
         raise InputError(f"{maker} must be a pandas DataFrame, but is of type {type(table).__name__}")
     named = [name for name in table.index.names if name is not None and name not in table.columns]
-    return table.reset_index(named) if named else table
+    flat = table.reset_index(named) if named else table
+    return flat.astype({name: float for name, column in flat.items() if _has_huge_integers(column)})
+
+
+def _has_huge_integers(column: pd.Series) -> bool:
+    is_numeric = pd.api.types.infer_dtype(column) in ("integer", "mixed-integer-float", "integer-na")
+    return is_numeric and any(abs(number) >= 2**63 for number in column.dropna().agg(["min", "max"]).tolist())
 
 
 def write_table(table: pd.DataFrame, file: Path) -> None:
