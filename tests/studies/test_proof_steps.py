@@ -3,11 +3,12 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
-from regretlab.studies.common.cases import exploration_of, make_case
+from regretlab.studies.common.cases import make_case
 from regretlab.studies.proof_steps import analysis, potential, shard
 
 from regretlab.parametric import theorems
 from regretlab.parametric.design import Design
+from regretlab.parametric.warm_up import exploration_of
 
 
 @pytest.mark.parametrize(

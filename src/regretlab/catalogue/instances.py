@@ -7,7 +7,7 @@ from typing import Any
 from regretlab.catalogue import model_files
 from regretlab.inputs import Strict, validated
 from regretlab.parametric.model import Instance
-from regretlab.parametric.models import linear, logistic, queue, rank_one
+from regretlab.parametric.models import linear, logistic, queue, rank_one, single_index
 from regretlab.parametric.settings import GaussianSettings
 from regretlab.registry import Registry
 
@@ -17,6 +17,7 @@ INSTANCES: Registry[tuple[type[Strict], Callable[[Any], Instance]]] = Registry(
         "linear": (linear.LinearSettings, linear.linear),
         "arms": (GaussianSettings, linear.arms),
         "logistic": (logistic.LogisticSettings, logistic.logistic),
+        "single-index": (GaussianSettings, single_index.single_index),
         "rank-one": (rank_one.RankOneSettings, rank_one.rank_one),
         "queue": (queue.QueueSettings, queue.queue),
     },

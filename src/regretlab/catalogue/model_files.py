@@ -213,7 +213,7 @@ def _link(module: ModuleType) -> Link:
 
     if hasattr(module, "link"):
         return Link(module.link, module.link_slope, respond, is_variance=True)
-    return replace(IDENTITY, respond=respond)
+    return replace(IDENTITY, respond=respond, respond_sum=None)
 
 
 def _new_round(module: ModuleType) -> Function | None:

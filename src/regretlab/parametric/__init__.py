@@ -10,7 +10,9 @@ In the paper's order:
     robust            (RCO)
     doo, schedules    Algorithm 1, and its inputs τ and ρₙ
     theorems          the statements, printed and repaired
+    warm_up           the τ that they ask for on an instance
     models/           the examples and applications
 
-Not in the paper: `rivals` (other policies and radii), `simulator`, `settings` and numerics/.
+Not in the paper: `rivals` (other policies and radii), the engines `simulator` and `leap`, `settings`
+and numerics/.
 """

@@ -15,7 +15,14 @@ from regretlab.parametric.sets import Belief
 
 @lean
 def decide(
-    model: Model, plan: Schedule, known: Knowledge, n: int, x: Array, actions: Array, rng: Generator, a: Array
+    model: Model,
+    plan: Schedule,
+    known: Knowledge,
+    n: float,
+    x: Array,
+    actions: Array,
+    rng: Generator,
+    a: Array,
 ) -> float:
     """Fill a with the decision Aₙ of round n, counted from 1. Returns ρₙ, or 0 for an exploring round."""
     # Line 2: if n ≤ τ, play a decision for exploration.
@@ -37,10 +44,12 @@ def decide(
 
 
 @lean
-def observe(model: Model, plan: Schedule, known: Knowledge, n: int, x: Array, a: Array, y: float) -> None:
-    """The rest of line 4: observe a response Yₙ. A round may bring any number of them."""
+def observe(
+    model: Model, plan: Schedule, known: Knowledge, n: float, x: Array, a: Array, y: float, count: float
+) -> None:
+    """The rest of line 4: observe Yₙ, or the sum of `count` responses. A round may bring any number."""
     if n <= plan.learns_for:
-        oracle.record(model, known, x, a, y)
+        oracle.record(model, known, x, a, y, count)
 
 
 @lean
@@ -54,9 +63,9 @@ def _radius(plan: Schedule, known: Knowledge) -> float:
 
 
 @lean
-def _explore(model: Model, in_turn: bool, n: int, actions: Array, rng: Generator, a: Array) -> float:
+def _explore(model: Model, in_turn: bool, n: float, actions: Array, rng: Generator, a: Array) -> float:
     if model.continuum is not None and len(actions) == 0:
         model.continuum.draw(a, rng)
     else:
-        copy(a, actions[n - 1 if in_turn and n <= len(actions) else int(rng.random() * len(actions))])
+        copy(a, actions[int(n - 1 if in_turn and n <= len(actions) else rng.random() * len(actions))])
     return 0.0

@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from regretlab.compiled import formula
 from regretlab.compiler import Static
+from regretlab.counts import binomial
 
 
 class Noise(NamedTuple):
@@ -24,6 +25,7 @@ class Link(Static):
     slope: Callable[[float], float]  # φ′
     respond: Callable[[float, Noise, Generator], float]
     is_variance: bool  # whether φ′ is the response's variance, as in Example 3
+    respond_sum: Callable[[float, float, Noise, Generator], float] | None = None  # of a count of responses
 
 
 @formula
@@ -44,6 +46,12 @@ def _add_noise(mean: float, noise: Noise, rng: Generator) -> float:
 
 
 @formula
+def _add_noises(mean: float, count: float, noise: Noise, rng: Generator) -> float:
+    """Exact for Gaussian noise. Student's keeps its variance."""
+    return count * mean + math.sqrt(count) * _add_noise(0.0, noise, rng)
+
+
+@formula
 def logistic(z: float) -> float:
     return 1 / (1 + math.exp(min(-z, 700.0)))
 
@@ -59,6 +67,11 @@ def _toss(mean: float, noise: Noise, rng: Generator) -> float:
     return 1.0 if rng.random() < mean else 0.0
 
 
-IDENTITY = Link(_same, _one, _add_noise, is_variance=False)
-LOGISTIC = Link(logistic, logistic_slope, _toss, is_variance=True)
+@formula
+def _toss_many(mean: float, count: float, noise: Noise, rng: Generator) -> float:
+    return binomial(count, mean, rng)
+
+
+IDENTITY = Link(_same, _one, _add_noise, is_variance=False, respond_sum=_add_noises)
+LOGISTIC = Link(logistic, logistic_slope, _toss, is_variance=True, respond_sum=_toss_many)
 LOGISTIC_CURVATURE = 1 / (6 * math.sqrt(3))  # sup |φ″|

@@ -23,9 +23,9 @@ GRID_ACTIONS = 64
 class Statistics(Static):
     """What a model keeps of its observations, in one two-dimensional array."""
 
-    shape: Function  # (instance, most observations) → the array's shape
-    remember: Function  # (model, memory, index of the observation, x, a, y)
-    moments: Function  # (model, memory, observations, θ, score, V): adds Σ(y − φ(f))∇f and Σφ′∇f∇fᵀ
+    shape: Function  # (instance, most records) → the array's shape
+    remember: Function  # (model, memory, index of this record, x, a, ΣY, the count of responses)
+    moments: Function  # (model, memory, records, θ, score, V): adds Σ(y − φ(f))∇f and Σφ′∇f∇fᵀ
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Continuum(Static):
     optimistic: Function  # (belief, x, scratch, a): fills a with the solution of DOO
     grid: Function  # (count, length of a) → rows of actions, for a policy that needs a finite set
     is_exact: bool = True  # whether `optimistic` solves the exact problem as well as the linearised one
+    shortfall: float = 0.0  # the reward that `optimistic` may leave, beyond rounding
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Model(Static):
     continuum: Continuum | None = None  # serves an instance that lists no actions
     new_round: Function | None = None  # (x, actions, rng): redraws the context or the actions in place
     arrivals: Function | None = None  # (x, a, rng, rows) → how many observations' contexts it has filled in
+    arrival_rate: Function | None = None  # (x, a) → their Poisson mean; each is a uniform row of `population`
     exact_rank: Function | None = None  # orders actions as `extreme_reward` does, where that saturates
     rule: Function | None = None  # a schedule's, placed here to be compiled with the model
     files: tuple[Path, ...] = ()  # a user's sources
@@ -72,6 +74,13 @@ class Constants(NamedTuple):
     lambda_0: float = 1.0
     hbar: float = 0.0  # Assumption 4's ħ: how far the reward may move where f does not
     link_curvature: float = 0.0  # sup |φ″|
+
+
+class Exploration(NamedTuple):
+    """Corollary 3's bounds on the least eigenvalue of E[∇f∇fᵀ] under the warm-up's random actions."""
+
+    low: float
+    high: float
 
 
 class Region(NamedTuple):
@@ -105,6 +114,7 @@ class Instance:
     warms_up_in_turn: bool = False  # the first rounds play each action once, rather than at random
     population: Array | None = None  # a row for each context that the model's `arrivals` can bring
     most_arrivals: int = 1
+    exploration: Exploration | None = None  # needed on a continuum, unless ∇f is linear in the action
 
     @property
     def dispersion(self) -> float:

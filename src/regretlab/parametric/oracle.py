@@ -44,19 +44,20 @@ class Knowledge(NamedTuple):
     estimate: Array  # θ̂
     inverse: Array  # V⁻¹, with the weights ω² = φ′ of Example 3; for the identity link V is (9)
     memory: Array  # the model's statistics
-    seen: Array  # one number: the observations so far
+    records: Array  # one number: how many times the memory has been added to
+    seen: Array  # one number: the observations so far. A record may hold many
     due: Array  # one number: at how many observations (8) is next solved
     fits: Array  # how many solutions ended in each FitStatus
     region: Region
     scratch: Scratch
 
     @classmethod
-    def initial(cls, instance: Instance, most_observations: int) -> "Knowledge":
+    def initial(cls, instance: Instance, most_records: int) -> "Knowledge":
         d, memory = (
             instance.start.size,
-            np.zeros(instance.model.statistics.shape(instance, most_observations)),
+            np.zeros(instance.model.statistics.shape(instance, most_records)),
         )
-        counts = np.zeros(1, np.int64), np.zeros(1), np.zeros(len(FitStatus), np.int64)
+        counts = np.zeros(1, np.int64), np.zeros(1), np.zeros(1), np.zeros(len(FitStatus), np.int64)
         region = Region(*map(float, instance.region))
         return cls(np.array(instance.start, float), np.zeros((d, d)), memory, *counts, region, Scratch.of(d))
 
@@ -80,7 +81,7 @@ def solve(model: Model, known: Knowledge) -> FitStatus:
     for iteration in range(200):
         clear(score)
         clear(matrix)
-        model.statistics.moments(model, known.memory, known.seen[0], theta, score, matrix)
+        model.statistics.moments(model, known.memory, known.records[0], theta, score, matrix)
         if iteration > 0 and not dot(score, step) >= -ascent / 2:  # far past the line's peak: back off
             rescale(step, step, 0.5)
             add(theta, step, -1.0)
@@ -115,8 +116,8 @@ def fit(instance: Instance, contexts: ArrayLike, actions: ArrayLike, responses: 
 @lean
 def _fit(model: Model, known: Knowledge, contexts: Array, actions: Array, responses: Array) -> FitStatus:
     for i in range(responses.size):
-        model.statistics.remember(model, known.memory, i, contexts[i], actions[i], responses[i])
-    known.seen[0] = responses.size
+        model.statistics.remember(model, known.memory, i, contexts[i], actions[i], responses[i], 1.0)
+    known.records[0] = responses.size
     return solve(model, known)
 
 
@@ -136,18 +137,23 @@ def refresh(model: Model, known: Knowledge, growth: float) -> bool:
 
 
 @lean
-def record(model: Model, known: Knowledge, x: Array, a: Array, y: float) -> None:
-    model.statistics.remember(model, known.memory, known.seen[0], x, a, y)
-    known.seen[0] += 1
+def record(model: Model, known: Knowledge, x: Array, a: Array, y: float, count: float) -> None:
+    """Add `count` responses at one context and action, whose sum is y."""
+    model.statistics.remember(model, known.memory, known.records[0], x, a, y, count)
+    known.records[0] += 1
+    known.seen[0] += count
     if has_estimate(known.fits):
-        _follow(model, known.estimate, known.inverse, known.scratch.vector, x, a, y)
+        _follow(model, known.estimate, known.inverse, known.scratch.vector, x, a, y, count)
 
 
 @formula
-def _follow(model: Model, estimate: Array, inverse: Array, gain: Array, x: Array, a: Array, y: float) -> None:
+def _follow(
+    model: Model, estimate: Array, inverse: Array, gain: Array, x: Array, a: Array, y: float, count: float
+) -> None:
     """Between solutions: Sherman-Morrison and one Newton step, which for least squares is exact."""
     f, g = model.predictor(estimate, x, a), model.predictor_gradient(estimate, x, a)
     multiply(inverse, g, gain)
-    shrink = 1 / (1 + model.link.slope(f) * dot(g, gain))
-    add_outer(inverse, gain, -model.link.slope(f) * shrink)
-    add(estimate, gain, (y - model.link.mean(f)) * shrink)
+    weight = count * model.link.slope(f)
+    shrink = 1 / (1 + weight * dot(g, gain))
+    add_outer(inverse, gain, -weight * shrink)
+    add(estimate, gain, (y - count * model.link.mean(f)) * shrink)

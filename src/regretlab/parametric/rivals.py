@@ -60,7 +60,7 @@ def choose(
     plan: Schedule,
     belief: Belief,
     scratch: Scratch,
-    n: int,
+    n: float,
     x: Array,
     actions: Array,
     rng: Generator,
@@ -73,7 +73,7 @@ def choose(
     if model.rule is None:
         bounds.choose(model, belief, x, actions, scratch, a)
     else:
-        copy(a, actions[_ask_rule(model, belief, n, plan.horizon, x, actions, rng)])
+        copy(a, actions[_ask_rule(model, belief, int(n), int(plan.horizon), x, actions, rng)])
 
 
 @lean

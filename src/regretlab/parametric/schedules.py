@@ -34,9 +34,9 @@ class Terms(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    horizon: int  # N
-    explores_for: int  # τ
-    learns_for: int  # rounds after which the estimate is frozen
+    horizon: float  # N. Counts of rounds may pass what an integer of 64 bits holds
+    explores_for: float  # τ
+    learns_for: float  # rounds after which the estimate is frozen
     in_turn: bool  # the first rounds play each action once, rather than at random
     refit: float  # the growth of the data between solutions of (8); 0 solves it in every round
     terms: Terms

@@ -7,9 +7,10 @@ from pydantic import AfterValidator, Field
 from regretlab.inputs import Number, Positive, Strict, within
 
 MOST_DIMENSIONS = 64
-MOST_ROUNDS = 10**9
+MOST_STEPPED, MOST_ROUNDS = 10**9, 10**30  # round by round, and in leaps
 MOST_ACTIONS = 10_000
 Horizon = Annotated[int, within(1, MOST_ROUNDS)]
+LeapGrowth = Annotated[Number, Field(ge=1e-4, le=1)]
 Dimension = Annotated[int, within(1, MOST_DIMENSIONS)]
 Scale = Annotated[Positive, Field(ge=1e-9, le=1e6)]
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy import ndarray as Array
@@ -20,6 +20,7 @@ from regretlab.parametric.numerics.linalg import copy
 from regretlab.parametric.oracle import FitStatus, Knowledge, has_estimate
 from regretlab.parametric.schedules import Schedule, as_played, for_machine, schedule_for
 from regretlab.parametric.sets import Belief
+from regretlab.parametric.settings import MOST_STEPPED
 from regretlab.streams import stream
 
 MOST_STORED = 5 * 10**7  # numbers of history: 400 MB
@@ -68,11 +69,14 @@ class Trace(NamedTuple):
         return cls(*by_round, np.zeros((rounds, width)), np.zeros(rounds, np.int64), *observed)
 
 
-class Played(NamedTuple):
+Record = TypeVar("Record")
+
+
+class Played(NamedTuple, Generic[Record]):
     regret: Array  # at each checkpoint, the warm-up included
     warmup_regret: float
     outcomes: dict[str, int]  # the fits that were irregular, by kind
-    trace: Trace
+    trace: Record
 
 
 def run(
@@ -81,29 +85,48 @@ def run(
     names: tuple[Any, ...],
     checkpoints: Sequence[int] = (),
     trace: bool = False,
-) -> Played:
+) -> Played[Trace]:
     """One run. Runs with the same `names` (a seed first) share contexts and noise, whatever the policy."""
-    stops = np.unique([instance.warm_up, *checkpoints, plan.horizon]).astype(np.int64)
-    if stops[0] < 1 or stops[-1] > plan.horizon:
-        raise InputError(f"checkpoints should be rounds from 1 to {plan.horizon}")
-    instance = as_played(instance, plan)
+    instance, stops = as_played(instance, plan), stops_for(instance, plan, checkpoints)
     known = Knowledge.initial(instance, most_observations(instance, plan))
-    regret, record = np.zeros(stops.size), Trace.empty(instance, plan.horizon if trace else 0)
+    regret, record = np.zeros(stops.size), Trace.empty(instance, int(plan.horizon) if trace else 0)
     play = compiled_for(_play, instance.model)
     seen = play(for_machine(plan), known, World.of(instance, names), record, stops, regret)
+    kept = Trace(*record[:-3], *(observed[:seen] for observed in record[-3:]))
+    return summary(instance, plan, checkpoints, regret, known, kept)
+
+
+def stops_for(instance: Instance, plan: Schedule, checkpoints: Sequence[int]) -> Array:
+    """The rounds at which regret is recorded. They include the end of exploration."""
+    explored = np.clip(float(plan.explores_for), 1, float(plan.horizon))
+    stops = np.unique(np.array([instance.warm_up, explored, *checkpoints, plan.horizon], float))
+    if stops[0] < 1 or stops[-1] > float(plan.horizon):
+        raise InputError(f"checkpoints should be rounds from 1 to {plan.horizon}")
+    return stops
+
+
+def summary(
+    instance: Instance,
+    plan: Schedule,
+    checkpoints: Sequence[int],
+    regret: Array,
+    known: Knowledge,
+    trace: Record,
+) -> Played[Record]:
+    """From the regret at each stop."""
     if not np.isfinite(regret).all():
         raise InputError(f"{instance.name}: the true reward is not finite for some context and action")
-    return Played(
-        regret[np.searchsorted(stops, checkpoints if len(checkpoints) else [plan.horizon])],
-        regret[np.searchsorted(stops, instance.warm_up)],
-        {kind.name.lower(): int(known.fits[kind]) for kind in FitStatus if kind != FitStatus.REGULAR},
-        Trace(*record[:-3], *(observed[:seen] for observed in record[-3:])),
-    )
+    wanted = np.array([instance.warm_up, *(checkpoints if len(checkpoints) else [plan.horizon])], float)
+    found = regret[np.searchsorted(stops_for(instance, plan, checkpoints), wanted)]
+    irregular = {kind.name.lower(): int(known.fits[kind]) for kind in FitStatus if kind != FitStatus.REGULAR}
+    return Played(found[1:], found[0], irregular, trace)
 
 
 def most_observations(instance: Instance, plan: Schedule) -> int:
-    """How many a run may have to remember. It refuses a history past the limit."""
-    most = plan.learns_for * instance.most_arrivals
+    """How many a run may have to remember. It refuses a horizon or a history past the limit."""
+    if plan.horizon > MOST_STEPPED:
+        raise InputError(f"horizon: should be at most {MOST_STEPPED:,} round by round, so set engine=leap")
+    most = int(plan.learns_for) * instance.most_arrivals
     shape = instance.model.statistics.shape(instance, most)
     if math.prod(shape) > MOST_STORED:
         rounds = MOST_STORED // (shape[1] * instance.most_arrivals)
@@ -131,7 +154,7 @@ def _play(
     theta, x, actions, a = world.theta, world.context, world.actions, world.action
     contexts, noise, own = world.streams
     total, best, stop, seen = 0.0, 0.0, 0, 0
-    for n in range(1, plan.horizon + 1):
+    for n in range(1, int(plan.horizon) + 1):
         if model.new_round is not None and world.redraws:
             model.new_round(x, actions, contexts)
         if n == 1 or world.redraws:
@@ -148,7 +171,7 @@ def _play(
         for k in range(1 if model.arrivals is None else model.arrivals(x, a, contexts, world.arrived)):
             observed = world.arrived[k]
             y = model.link.respond(model.link.mean(model.predictor(theta, observed, a)), world.noise, noise)
-            doo.observe(model, plan, known, n, observed, a, y)
+            doo.observe(model, plan, known, n, observed, a, y, 1.0)
             if seen < trace.responses.size:
                 copy(trace.contexts[seen], observed)
                 copy(trace.actions[seen], a)

@@ -9,14 +9,7 @@ from typing import NamedTuple
 
 from regretlab.compiled import formula
 from regretlab.parametric import radii
-from regretlab.parametric.model import Constants
-
-
-class Exploration(NamedTuple):
-    """Corollary 3's bounds on the least eigenvalue of E[∇f∇fᵀ] under the warm-up's random actions."""
-
-    low: float
-    high: float
+from regretlab.parametric.model import Constants, Exploration
 
 
 class Guarantee(NamedTuple):

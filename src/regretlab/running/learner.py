@@ -123,4 +123,4 @@ def _decide(model: Model, held: Any, n: int, x: Array, actions: Array, a: Array)
 
 @formula
 def _observe(model: Model, held: Any, n: int, x: Array, a: Array, y: float) -> None:
-    doo.observe(model, held.plan, held.known, n, x, a, y)
+    doo.observe(model, held.plan, held.known, n, x, a, y, 1.0)

@@ -10,9 +10,8 @@ import pandas as pd
 
 from regretlab.catalogue.families import is_parametric
 from regretlab.kernel_cache import Cached
-from regretlab.parametric.simulator import run
 from regretlab.registry import label
-from regretlab.running.parametric import prepare
+from regretlab.running.parametric import runner
 from regretlab.running.pricing import Experiment
 
 
@@ -27,11 +26,11 @@ def mean_regret(
     """Pseudo-regret, its standard error, its part from the warm-up, and the count of each irregular fit."""
     streams = ((seed, "simulate", label(instance), index) for index in runs)
     if is_parametric(instance):
-        built, schedule = prepare(instance, policy, horizon, settings)
+        run = runner(instance, policy, horizon, settings)
         rows = (
             {"regret": each.regret[0], "warmup": each.warmup_regret}
             | {f"fits_{kind}": count for kind, count in each.outcomes.items()}
-            for each in (run(built, schedule, names) for names in streams)
+            for each in map(run, streams)
         )
     else:  # each run samples its own cubes, so the standard error includes that sampling
         experiment = Experiment(instance, policy, horizon, **settings)

@@ -1,33 +1,80 @@
 """An instance, a policy and a horizon from raw settings, ready to run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import Any, Literal
 
 from regretlab.catalogue.instances import INSTANCES, make_instance
 from regretlab.catalogue.model_checks import vouch_for
 from regretlab.catalogue.model_policies import PolicySettings, make_policy
-from regretlab.inputs import unknown, validated
+from regretlab.inputs import InputError, Strict, unknown, validated
+from regretlab.parametric import leap, simulator
 from regretlab.parametric.model import Instance
 from regretlab.parametric.schedules import Schedule, as_played
-from regretlab.parametric.simulator import most_observations
+from regretlab.parametric.settings import LeapGrowth
+from regretlab.parametric.warm_up import own_guarantee, with_warm_up
+
+
+class EngineSettings(Strict):
+    engine: Literal["step", "leap"] = "step"
+    leap_growth: LeapGrowth = leap.USUAL_GROWTH
+
+
+def runner(
+    instance: str | Path, policy: str | Path, horizon: int, settings: Mapping[str, object]
+) -> Callable[[tuple[Any, ...]], simulator.Played]:
+    """From the names of a run's streams to its outcome, on the engine that the settings ask for."""
+    engine, prepared = _engine(settings), prepare(instance, policy, horizon, settings)
+    if engine.engine == "leap":
+        return partial(leap.run, *prepared, growth=engine.leap_growth)
+    return partial(simulator.run, *prepared)
 
 
 def prepare(
     instance: str | Path, policy: str | Path, horizon: int, settings: Mapping[str, object]
 ) -> tuple[Instance, Schedule]:
-    """The first arguments of `run`. A setting goes to the policy if it has that key, else to the instance."""
+    """The first arguments of either engine's `run`. Each setting goes to whichever has that key."""
     for_policy = [key for key in PolicySettings.model_fields if key != "horizon"]
-    known = [*INSTANCES.find(instance)[0].model_fields, *for_policy]
+    for_instance = INSTANCES.find(instance)[0].model_fields
+    known = [*for_instance, *for_policy, *EngineSettings.model_fields]
     for key in settings:
         if key not in known:
             raise unknown("setting", key, known)
-    own = {key: value for key, value in settings.items() if key in for_policy}
-    built = make_instance(instance, **{key: value for key, value in settings.items() if key not in own})
-    plan = make_policy(policy, built, **dict(validated(PolicySettings, {"horizon": horizon, **own})))
+    engine, own = _engine(settings), {key: settings[key] for key in settings if key in for_instance}
+    chosen = {key: settings[key] for key in settings if key in for_policy}
+    choices = validated(PolicySettings, {"horizon": horizon, **chosen})
+    if own.get("tau") == "paper":
+        built = _warmed_up_as_proved(make_instance(instance, **own | {"tau": None}), choices)
+    else:
+        built = make_instance(instance, **own)
+    plan = make_policy(policy, built, **dict(choices))
     played = as_played(built, plan)
-    most_observations(played, plan)  # refuses a history past the limit, before anything compiles
+    if engine.engine == "leap":  # each refuses a run past its limits, before anything compiles
+        leap.most_leaps(played, plan, engine.leap_growth)
+    else:
+        simulator.most_observations(played, plan)
     if isinstance(instance, Path):
         vouch_for(instance)
     if isinstance(policy, Path):
         vouch_for(policy, built)
     return played, plan
+
+
+def _engine(settings: Mapping[str, object]) -> EngineSettings:
+    engine = validated(
+        EngineSettings, {k: v for k, v in settings.items() if k in EngineSettings.model_fields}
+    )
+    if engine.engine == "step" and "leap_growth" in settings:
+        raise InputError("leap_growth: it sets the length of a leap, so needs engine=leap")
+    return engine
+
+
+def _warmed_up_as_proved(instance: Instance, choices: PolicySettings) -> Instance:
+    rounds = own_guarantee(instance, float(choices.horizon), choices.delta).warm_up
+    if rounds > choices.horizon:
+        raise InputError(
+            f"tau=paper: on {instance.name} the theorem asks for {rounds:.3g} rounds of warm-up, which is "
+            "more than the horizon: use a longer one, with engine=leap"
+        )
+    return with_warm_up(instance, rounds)

@@ -1,22 +1,17 @@
-"""The instances that the studies use, and the constants that the paper leaves to the reader."""
+"""The instances that the studies use."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy import ndarray as Array
 from pydantic import AfterValidator
 
 from regretlab.catalogue.instances import INSTANCES, make_instance
 from regretlab.catalogue.model_checks import checked_instance
 from regretlab.inputs import InputError, unknown
-from regretlab.parametric.design import Design, evaluate
 from regretlab.parametric.model import Instance
-from regretlab.parametric.theorems import Exploration
 from regretlab.registry import Registry
 
 
@@ -51,31 +46,3 @@ def built_in(suits: Callable[[Instance], bool] = bool, needs: str = "") -> After
         return name
 
     return AfterValidator(checked)
-
-
-def parameter_grid(instance: Instance) -> Array:
-    """Stands for Θ in an infimum: three points a side of a cube in it, or one point if f is linear in θ."""
-    if not instance.constants.hessian_f:
-        return instance.theta[None]
-    reach = instance.region.radius / np.sqrt(instance.theta.size)
-    side = np.linspace(max(instance.region.low, -reach), min(instance.region.high, reach), 3)
-    return np.array(list(product(side, repeat=instance.theta.size)))
-
-
-def exploration_of(instance: Instance) -> Exploration:
-    """Corollary 3's bounds on λ_min(E ∇f∇fᵀ) over Θ, and on λ_min(E XXᵀ) where the context is random.
-
-    In these models ∇f is linear in x and in a, so the axes stand for the sphere: their second moments agree.
-    """
-    actions = instance.actions if len(instance.actions) else np.eye(instance.actions.shape[1])
-    contexts = np.eye(instance.context.size) if instance.redraws else instance.context[None]
-    if instance.population is not None:
-        contexts = instance.population
-    design = Design(np.repeat(contexts, len(actions), axis=0), np.tile(actions, (len(contexts), 1)))
-    moments = [
-        evaluate(instance.model, t, design).gram() / len(design.actions) for t in parameter_grid(instance)
-    ]
-    if instance.redraws:
-        moments.append(contexts.T @ contexts / len(contexts))
-    least = np.linalg.eigvalsh(moments)[:, 0]
-    return Exploration(float(least.min()), float(least.max()))

@@ -9,8 +9,9 @@ import pandas as pd
 
 from regretlab.evidence.crossings import stays_below_from
 from regretlab.parametric.theorems import Guarantee, proposition_1, theorem_3
+from regretlab.parametric.warm_up import exploration_of
 
-from ..common.cases import exploration_of, make_case
+from ..common.cases import make_case
 
 HORIZONS = np.logspace(1, 40, 39 * 5 + 1)
 THEOREMS = {"Theorem 3": theorem_3, "Proposition 1": proposition_1}

@@ -8,8 +8,9 @@ import pandas as pd
 from regretlab.evidence.intervals import exactly, share
 from regretlab.evidence.runs import per_group, rows_of
 from regretlab.evidence.verdicts import Claim, at_least, at_most
+from regretlab.parametric.warm_up import exploration_of
 
-from ..common.cases import exploration_of, make_case
+from ..common.cases import make_case
 from .plan import Settings
 from .potential import both_sides, grams
 from .shard import ROUNDING

@@ -11,8 +11,9 @@ from regretlab.parametric.design import Design, evaluate
 from regretlab.parametric.model import Instance
 from regretlab.parametric.simulator import run, uniform_design
 from regretlab.parametric.theorems import corollary_3
+from regretlab.parametric.warm_up import exploration_of, parameter_grid
 
-from ..common.cases import exploration_of, make_case, parameter_grid
+from ..common.cases import make_case
 from .potential import grams
 
 ROUNDING = 1e-9

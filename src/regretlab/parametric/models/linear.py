@@ -1,5 +1,6 @@
 """The linear model of Example 1, and the d-armed bandit of Example 2 as its special case."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,23 @@ from numpy.random import Generator
 from regretlab.compiled import formula, lean
 from regretlab.inputs import InputError
 from regretlab.parametric.links import IDENTITY, Noise
-from regretlab.parametric.model import Constants, Continuum, Instance, Model, Region, Statistics, ball_around
+from regretlab.parametric.model import (
+    Constants,
+    Continuum,
+    Function,
+    Instance,
+    Model,
+    Region,
+    Statistics,
+    ball_around,
+)
 from regretlab.parametric.numerics.linalg import Scratch, add, copy, dot, norm_in
 from regretlab.parametric.numerics.trust_region import draw_direction, optimistic_direction
 from regretlab.parametric.sets import Belief
 from regretlab.parametric.settings import ActionCount, GaussianSettings
 from regretlab.streams import stream
+
+USUAL_THETA = (0.6, -0.48, 0.64)
 
 
 @formula
@@ -34,20 +46,20 @@ def extreme_predictor(theta: Array, inverse: Array, radius: float, x: Array, a: 
 
 
 @lean
-def add_to_normal_equations(memory: Array, features: Array, y: float) -> None:
+def add_to_normal_equations(memory: Array, features: Array, y: float, count: float) -> None:
     """The rows of Σzzᵀ, and under them ΣYz."""
     for i in range(features.size):
-        add(memory[i], features, features[i])
+        add(memory[i], features, count * features[i])
     add(memory[features.size], features, y)
 
 
 @lean
-def _remember(model: Model, memory: Array, index: int, x: Array, a: Array, y: float) -> None:
-    add_to_normal_equations(memory, a, y)
+def _remember(model: Model, memory: Array, index: int, x: Array, a: Array, y: float, count: float) -> None:
+    add_to_normal_equations(memory, a, y, count)
 
 
 @lean
-def _moments(model: Model, memory: Array, seen: int, theta: Array, score: Array, matrix: Array) -> None:
+def _moments(model: Model, memory: Array, records: int, theta: Array, score: Array, matrix: Array) -> None:
     for i in range(theta.size):
         score[i] += memory[theta.size, i] - dot(memory[i], theta)
         add(matrix[i], memory[i], 1.0)
@@ -73,6 +85,32 @@ def directions(count: int, d: int) -> Array:
     return points / np.linalg.norm(points, axis=1, keepdims=True)
 
 
+def sphere_under(curve: Function, slope: Function, bend: Function) -> Continuum:
+    """The unit sphere, for a reward g(aᵀθ) that rises. `bend` is g″/g′.
+
+    The exact problem is the linear one. The linearised g(z) + ρg′(z)w, with z = aᵀθ̂ and w = ‖a‖ in V⁻¹, is
+    stationary where the linear one is at the radius ρ/(1 + ρwg″/g′), which a damped iteration seeks. Where ρw
+    is so large that this radius is not positive, the best action met may fall short.
+    """
+
+    @lean
+    def optimistic(belief: Belief, x: Array, scratch: Scratch, a: Array) -> None:
+        theta, inverse, rho, exact = belief
+        shrink, best, highest = 1.0, 1.0, -math.inf
+        for step in range(50):
+            _optimistic(Belief(theta, inverse, rho / shrink, exact), x, scratch, a)
+            z, bonus = dot(theta, a), rho * norm_in(inverse, a)
+            value, wanted = curve(z) + bonus * slope(z), max(1 + bonus * bend(z), 1e-3)
+            if exact or abs(wanted - shrink) <= 1e-6 * shrink:
+                return
+            if value > highest:
+                best, highest = shrink, value
+            shrink = wanted if step < 5 else math.sqrt(shrink * wanted)
+        _optimistic(Belief(theta, inverse, rho / best, exact), x, scratch, a)
+
+    return Continuum(draw_direction, optimistic, directions)
+
+
 def _shape(instance: Instance, most: int) -> tuple[int, int]:
     return instance.start.size + 1, instance.start.size
 
@@ -95,7 +133,7 @@ class LinearSettings(GaussianSettings):
 
 def linear(settings: LinearSettings) -> Instance:
     """Actions on the unit sphere: all of it, or `actions` points of it."""
-    theta = np.array(settings.theta or (0.6, -0.48, 0.64))
+    theta = np.array(settings.theta or USUAL_THETA)
     if settings.fresh and not settings.actions:
         raise InputError("fresh: needs a number of actions, such as actions=10")
     if settings.actions and settings.actions < theta.size and not settings.fresh:

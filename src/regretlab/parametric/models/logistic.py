@@ -21,6 +21,12 @@ def _extreme_reward(theta: Array, inverse: Array, radius: float, x: Array, a: Ar
     return links.logistic(linear.extreme_predictor(theta, inverse, radius, x, a))
 
 
+@formula
+def _bend(z: float) -> float:
+    """φ″/φ′."""
+    return 1 - 2 * links.logistic(z)
+
+
 MODEL = Model(
     links.LOGISTIC,
     linear.predictor,
@@ -30,6 +36,7 @@ MODEL = Model(
     exact_rank=linear.extreme_predictor,
 )
 TALLIED = replace(MODEL, statistics=Tallies(distinct=lambda instance: len(instance.actions)))
+ON_SPHERE = replace(MODEL, continuum=linear.sphere_under(links.logistic, links.logistic_slope, _bend))
 
 
 def logistic_constants(
@@ -45,17 +52,17 @@ def logistic_constants(
 
 
 class LogisticSettings(InstanceSettings):
-    actions: ActionCount = 128
+    actions: ActionCount | None = 128  # None is the whole sphere
 
 
 def logistic(settings: LogisticSettings) -> Instance:
     """Actions at equal angles on the circle, or for d ≠ 2 at fixed points of the sphere."""
-    theta = np.array(settings.theta or (0.6, 0.8))
-    if settings.actions <= theta.size:
+    theta, count = np.array(settings.theta or (0.6, 0.8)), settings.actions or 0
+    if 0 < count <= theta.size:
         raise InputError(f"actions: use more than {theta.size}, to identify θ")
-    angles = 2 * math.pi * np.arange(settings.actions) / settings.actions
+    angles = 2 * math.pi * np.arange(count) / count
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    actions = circle if theta.size == 2 else linear.directions(settings.actions, theta.size)
-    constants = logistic_constants(theta)
+    actions = circle if theta.size == 2 else linear.directions(count, theta.size)
+    constants, model = logistic_constants(theta), TALLIED if count else ON_SPHERE
     region, tau = Region(constants.theta_bound), settings.tau or 100
-    return Instance("logistic", TALLIED, theta, actions, constants, region, tau, 0 * theta, links.Noise(0.5))
+    return Instance("logistic", model, theta, actions, constants, region, tau, 0 * theta, links.Noise(0.5))

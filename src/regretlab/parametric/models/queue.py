@@ -171,6 +171,11 @@ def _arrivals(x: Array, a: Array, rng: Generator, arrived: Array) -> int:
     return count
 
 
+@formula
+def _mean_arrivals(x: Array, a: Array) -> float:
+    return arrival_rate(a[0])
+
+
 MODEL = Model(
     links.LOGISTIC,
     _predictor,
@@ -179,8 +184,9 @@ MODEL = Model(
     _reward,
     _reward_gradient,
     _extreme_reward,
-    continuum=Continuum(_draw_price, _optimistic, _price_grid),
+    continuum=Continuum(_draw_price, _optimistic, _price_grid, shortfall=1e-11),  # prices 2e-6 apart
     arrivals=_arrivals,
+    arrival_rate=_mean_arrivals,
 )
 
 

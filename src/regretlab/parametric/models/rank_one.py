@@ -73,18 +73,18 @@ def _shape(instance: Instance, most: int) -> tuple[int, int]:
 
 
 @formula
-def _remember(model: Model, memory: Array, index: int, x: Array, a: Array, y: float) -> None:
+def _remember(model: Model, memory: Array, index: int, x: Array, a: Array, y: float, count: float) -> None:
     """f is linear in the products θᵢθⱼ, so their normal equations are sufficient."""
     lifted, pair = np.empty(memory.shape[1]), 0
     for i in range(x.size):
         for j in range(i + 1):
             lifted[pair] = x[i] * a[j] + x[j] * a[i] if i != j else x[i] * a[i]
             pair += 1
-    add_to_normal_equations(memory, lifted, y)
+    add_to_normal_equations(memory, lifted, y, count)
 
 
 @formula
-def _moments(model: Model, memory: Array, seen: int, theta: Array, score: Array, matrix: Array) -> None:
+def _moments(model: Model, memory: Array, records: int, theta: Array, score: Array, matrix: Array) -> None:
     d, pairs = theta.size, memory.shape[1]
     products, jacobian, pair = np.empty(pairs), np.zeros((d, pairs)), 0
     for i in range(d):

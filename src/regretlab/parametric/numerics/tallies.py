@@ -1,4 +1,4 @@
-"""The statistics that serve any model: a row of (count, ΣY, length of x, x, a) for each observation."""
+"""The statistics that serve any model: a row of (count, ΣY, length of x, x, a) for each record."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -21,14 +21,14 @@ def _shape(instance: Any, most: int) -> tuple[int, int]:
 
 
 @lean
-def _remember(model: Any, memory: Array, index: int, x: Array, a: Array, y: float) -> None:
+def _remember(model: Any, memory: Array, index: int, x: Array, a: Array, y: float, count: float) -> None:
     kept = a[: 0 if model.statistics.ignores_action else a.size]
     if model.statistics.merges:
         index = _row_of(memory, x, kept)
     if index >= len(memory):
         raise Full
     row = memory[index]
-    row[0] += 1
+    row[0] += count
     row[1] += y
     row[2] = x.size
     copy(row[3:], x)
@@ -53,8 +53,8 @@ def _row_of(memory: Array, x: Array, a: Array) -> int:
 
 
 @lean
-def _moments(model: Any, memory: Array, seen: int, theta: Array, score: Array, matrix: Array) -> None:
-    for index in range(len(memory) if model.statistics.merges else seen):
+def _moments(model: Any, memory: Array, records: int, theta: Array, score: Array, matrix: Array) -> None:
+    for index in range(len(memory) if model.statistics.merges else records):
         row = memory[index]
         if row[0] > 0:
             x, a = row[3 : 3 + int(row[2])], row[3 + int(row[2]) :]
