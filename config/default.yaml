@@ -13,16 +13,20 @@ coverage:
   online_runs: 300
 
 regret:
-  instances: [linear, logistic, arms] # or a model of your own, as a path that ends in .py
+  instances: [linear, single-index, logistic, arms] # or a model of your own, as a path that ends in .py
   policies: [doo, greedy, thompson, explore-commit, uniform] # also doo-exact, or a policy's file
   delta: 0.05
   growth: { horizon: 1e5, runs: 16 }
   exact: { horizon: 1e5, runs: 3 } # for doo-exact
   long: { horizon: 1e6, runs: 12 }
   long_for: [linear]
-  paper: { horizon: 1e5, runs: 2 } # with each theorem's own radius and warm-up
-  gaps: { horizons: [1e3, 1e4, 1e5], scaled: [2, 4, 6, 8, 16], runs: 16 }
-  dimensions: { values: [4, 8, 16], horizon: 1e4, runs: 6 }
+  paper: { horizon: 1e30, runs: 80, leap_growth: 0.01 } # with each theorem's own radius and warm-up
+  dimensions: { values: [8, 16, 32], horizon: 1e16, runs: 5, leap_growth: 0.3 }
+  engines:
+    instances: [linear, single-index, logistic, arms, rank-one, queue]
+    horizon: 1e4
+    runs: 300
+    growths: [0.1, 1] # besides the usual 0.01
   rounds_per_shard: 2.4e7
   one_shard_per_instance: false
 

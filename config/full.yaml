@@ -13,9 +13,9 @@ regret:
   growth: { horizon: 1e6, runs: 100 }
   exact: { horizon: 1e6, runs: 20 }
   long: { horizon: 1e7, runs: 20 }
-  paper: { horizon: 1e7, runs: 3 }
-  gaps: { horizons: [1e3, 1e4, 1e5, 1e6], scaled: [2, 4, 6, 8, 12, 16, 24], runs: 64 }
-  dimensions: { values: [4, 8, 16, 32], horizon: 1e5, runs: 8 }
+  paper: { runs: 400 }
+  dimensions: { values: [8, 16, 32, 64], horizon: 1e18, runs: 8 }
+  engines: { horizon: 1e5, runs: 1000 }
   rounds_per_shard: 5e7
 
 approximation:

@@ -9,12 +9,13 @@ coverage:
   online_runs: 10
 
 regret:
+  instances: [linear, logistic, arms]
   growth: { horizon: 4000, runs: 3 }
   exact: { horizon: 4000, runs: 2 }
   long: { horizon: 12649, runs: 2 }
-  paper: { horizon: 4000, runs: 2 }
-  gaps: { horizons: [1000, 4000], scaled: [2, 6, 16], runs: 3 }
-  dimensions: { values: [4, 8], horizon: 1000, runs: 3 }
+  paper: { runs: 2, leap_growth: 0.3 }
+  dimensions: { values: [4, 8], runs: 2 }
+  engines: { instances: [linear], horizon: 1000, runs: 4 }
   one_shard_per_instance: true
 
 approximation:

@@ -15,7 +15,7 @@ LAYERS = [
     {"parametric"},
     {"pricing"},
     {"evidence"},
-    {"compiled", "compiler", "kernel_cache", "registry", "inputs", "sources", "streams", "files"},
+    {"compiled", "compiler", "counts", "kernel_cache", "registry", "inputs", "sources", "streams", "files"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 LIBRARY, STUDIES = ROOT / "src/regretlab", ROOT / "workflow/studies"

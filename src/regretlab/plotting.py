@@ -25,6 +25,7 @@ COLOURS = {
     **{"quadrisection": GREEN, "central": BLUE, "local": RED},
     **{"batched-central": SKY, "batched-local": ORANGE, "private-doo": PURPLE, "private-greedy": BROWN},
     **{"linear": BLUE, "arms": ORANGE, "logistic": GREEN, "rank-one": PURPLE, "queue": RED},
+    "single-index": BROWN,
     **{"printed": RED, "repaired": BLUE, "reconstructed": PURPLE, "practical": GREEN, "control": GREY},
 }
 PREDICTION: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.0}

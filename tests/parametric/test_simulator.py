@@ -21,6 +21,7 @@ CASES = [
     ("rank-one", {"context": "iid", "actions": 9}),
     ("queue", {}),
     ("queue", {"prices": [5, 5.8, 6, 7], "tau": 5}),
+    ("single-index", {}),
 ]
 
 

@@ -1,4 +1,4 @@
-"""Algorithm 1 and the five models in plain NumPy, from the formulas. It shares only the random streams.
+"""Algorithm 1 and the models in plain NumPy, from the formulas. It shares only the random streams.
 
 Functions take a row per action or observation.
 """
@@ -95,6 +95,23 @@ class Logistic(Linear):
     binary = True
 
 
+class SingleIndex(Linear):
+    def predict(self, theta, x, a):
+        return a @ theta + np.sin(a @ theta) / 2
+
+    def gradient(self, theta, x, a):
+        return (1 + np.cos(a @ theta) / 2)[..., None] * a
+
+    def search(self, theta, inverse, radius, exact, x):
+        """The linearised problem, by a general solver that starts from the exact one's solution."""
+        start = super().search(theta, inverse, radius, exact, x)
+        if exact or not radius:
+            return start
+        return unit(
+            minimize(lambda a: -self.linearised(theta, inverse, radius, x, unit(a)), start, tol=1e-10).x
+        )
+
+
 class RankOne(Linear):
     def predict(self, theta, x, a):
         return (x @ theta) * (a @ theta)
@@ -178,6 +195,7 @@ class Queue(Logistic):
 
 
 TWINS = {"linear": Linear, "arms": Linear, "logistic": Logistic, "rank-one": RankOne, "queue": Queue}
+TWINS["single-index"] = SingleIndex
 
 
 def radius_of(name, twin, matrix, n, horizon, delta=0.05):

@@ -1,21 +1,19 @@
-"""The regret study: each theorem's own policy, the plan, and the rules on regret whose law is known."""
+"""The regret study: the plan, and the rules for the practical radius on regret whose law is known."""
 
 import math
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from regretlab.studies.common import growth
+from regretlab.studies.common import growth, playing
 from regretlab.studies.common.playing import Trial, play
-from regretlab.studies.common.theorem_policies import PROPOSITION_1, THEOREM_3, guarantee_of, policy_of
-from regretlab.studies.common.trials import COMMIT, EARLY_COMMIT, WIDE, checkpoints, growth_trials
-from regretlab.studies.regret import analysis
+from regretlab.studies.common.trials import COMMIT, EARLY_COMMIT, checkpoints, growth_trials
 
 from regretlab.catalogue.instances import make_instance
-from regretlab.catalogue.model_policies import make_policy
 from regretlab.inputs import InputError
 from regretlab.parametric.simulator import run
 from regretlab.pipeline.config import load_run
+from regretlab.running.parametric import prepare
 
 ROUNDS = [10_000, 31_623, 100_000]
 OWN_POLICY = Path(__file__).parents[2] / "examples" / "epsilon_greedy.py"
@@ -25,43 +23,15 @@ def study(**changes):
     return load_run({"studies": "regret", "regret": changes}).studies["regret"]
 
 
-def invented(series, law, part="policies", level=0.0):
+def invented(series, law, part="policies"):
     """Eighty runs whose regret is the law, each times a factor of its own."""
     rows = [(run, n, law(n) * (1 + run / 400)) for run in range(80) for n in ROUNDS]
-    labels = {"part": part, "series": series, "instance": "toy", "level": level}
+    labels = {"part": part, "series": series, "instance": "toy"}
     return pd.DataFrame(rows, columns=["replicate", "rounds", "regret"]).assign(**labels, warmup=1.0)
 
 
 def two_thirds(n):
     return n ** (2 / 3)
-
-
-@pytest.mark.parametrize("theorem", [THEOREM_3, PROPOSITION_1])
-def test_a_theorems_policy_has_its_warm_up_and_its_radius(theorem):
-    linear = make_instance("linear")
-    promise = guarantee_of(theorem, linear, 500, 0.05)
-    schedule = policy_of(theorem, linear, make_policy("doo", linear, 500))
-    radii = run(linear, schedule, (0,), trace=True).trace.radii
-    assert promise.warm_up == 1 + math.ceil(6 * math.log(60) / math.log(math.e / 2)) > linear.warm_up
-    assert (radii == 0).sum() == promise.warm_up
-    assert radii[-1] == pytest.approx(promise.radius)
-
-
-@pytest.mark.parametrize("theorem", [THEOREM_3, PROPOSITION_1])
-def test_a_bound_above_the_trivial_one_is_vacuous(theorem):
-    runs = play(0, "linear", 0.05, [Trial("paper", theorem, [1000], range(2))])
-    claim = analysis.bound_claim(runs, make_instance("linear"), 0.05)
-    assert claim.verdict == "vacuous"
-    assert "4,000" in claim.row()["reason"]
-
-
-@pytest.mark.parametrize(
-    ("used", "verdict"), [(1.1, "contradicted"), (0.7, "supported"), (0.1, "inconclusive")]
-)
-def test_a_bound_is_supported_only_where_half_of_it_fails(used, verdict):
-    quiet = make_instance("linear", sigma=1e-5)
-    bound = guarantee_of(THEOREM_3, quiet, ROUNDS[-1], 0.05).bound
-    assert analysis.bound_claim(invented(THEOREM_3, lambda n: used * bound), quiet, 0.05).verdict == verdict
 
 
 def test_policies_share_their_streams_and_explore_commit_starts_anew():
@@ -73,15 +43,12 @@ def test_policies_share_their_streams_and_explore_commit_starts_anew():
     assert alone.regret.item() == commit[2]
 
 
-def test_the_near_misses_are_played():
+def test_the_near_misses_are_played(monkeypatch):
     """With next to no noise, a committed policy loses only while it explores, 1 a round on average."""
-    quiet = Trial("p", EARLY_COMMIT, [10_000], range(20), {"sigma": 1e-6})
+    monkeypatch.setattr(playing, "make_case", lambda name: make_instance(name, sigma=1e-6))
+    quiet = Trial("p", EARLY_COMMIT, [10_000], range(20))
     runs = play(0, "linear", 0.05, [quiet, quiet._replace(policy=COMMIT)])
     assert runs.groupby("series", sort=False).regret.mean().tolist() == pytest.approx([100, 415], rel=0.05)
-    wide = Trial("p", WIDE, [1000], range(1))
-    trials = [wide._replace(policy="doo"), wide, wide._replace(widening=4)]
-    doo, same, wider = play(0, "linear", 0.05, trials).regret
-    assert doo == same < wider / 2
 
 
 @pytest.mark.parametrize(
@@ -105,12 +72,6 @@ def test_the_logarithmic_rule(law, verdict):
     assert growth.logarithmic_claim(runs, "", "").verdict == verdict
 
 
-@pytest.mark.parametrize(("heights", "verdict"), [((1, 2, 1), "supported"), ((1, 2, 3), "inconclusive")])
-def test_a_worst_case_at_the_edge_of_the_grid_is_no_evidence(heights, verdict):
-    runs = [invented("doo", lambda n, h=h: h * math.sqrt(n), level=c) for c, h in enumerate(heights)]
-    assert analysis.gap_claim(pd.concat([*runs, invented(COMMIT, two_thirds)])).verdict == verdict
-
-
 @pytest.mark.parametrize(("instance", "is_lazy"), [("linear", False), ("logistic", True)])
 def test_a_users_policy_has_a_row_on_a_grid_with_the_departures_of_its_model(instance, is_lazy):
     settings = study(instances=[instance], policies=[str(OWN_POLICY)]).settings
@@ -132,9 +93,9 @@ def test_a_policy_on_a_grid_is_compared_only_with_others_on_that_grid():
 def test_a_grid_is_named_and_is_played():
     trial = Trial("policies", "doo", [300], range(1), on_grid=True)
     gridded = play(0, "linear", 0.05, [trial])
-    listed = play(0, "linear", 0.05, [trial._replace(on_grid=False, settings={"actions": 64})])
+    listed = run(*prepare("linear", "doo", 300, {"actions": 64}), (0, "regret", "linear", 0))
     assert gridded.instance.item() == "linear, 64 actions"
-    assert gridded.regret.item() == listed.regret.item()
+    assert gridded.regret.item() == listed.regret.item() - listed.warmup_regret
 
 
 def test_checkpoints():
@@ -161,7 +122,7 @@ def test_only_the_queues_shards_depend_on_the_queue(name):
 
 
 def test_a_retired_key_sets_nothing():
-    assert study(small_noise={"horizon": 4000, "runs": 3}).settings == study().settings
+    assert study(small_noise={"horizon": 4000, "runs": 3}, gaps={"runs": 3}).settings == study().settings
 
 
 @pytest.mark.parametrize(
@@ -171,7 +132,9 @@ def test_a_retired_key_sets_nothing():
         ({"instances": ["arms", "arms"]}, "list it once"),
         ({"policies": ["gredy"]}, "did you mean 'greedy'"),
         ({"growth": {"horizon": 1500}}, "growth.horizon .* at least 2000"),
-        ({"gaps": {"scaled": [4, 2, 8]}}, "increasing"),
+        ({"dimensions": {"values": [4, 2, 8]}}, "increasing"),
+        ({"paper": {"horizon": 1e31}}, r"to 10\^30"),
+        ({"engines": {"instances": ["rank-one-iid"]}}, "a context that stays fixed"),
     ],
 )
 def test_bad_settings_are_refused(changes, message):

@@ -67,7 +67,7 @@ def test_the_example_uses_only_public_names():
         ("seed", lambda folder: None, "is taken: rename its folder"),
         ("untitled", lambda folder: edit(folder / "plan.py", "TITLE", "NAME"), "must define TITLE"),
         ("typo", lambda folder: edit(folder / "statements/auer-2002.yaml", "says", "say"), "mean 'says'"),
-        ("clash", lambda folder: edit(folder / "plan.py", "ucb-regret", "regret-gaps"), "two studies plan"),
+        ("clash", lambda folder: edit(folder / "plan.py", "ucb-regret", "regret-growth"), "two studies plan"),
         ("undotted", lambda folder: edit(folder / "plan.py", "from .shard", "from shard"), "`from .shard"),
     ],
 )

@@ -57,6 +57,13 @@ def about(value: float) -> str:
     return f"{float(f'{value:.2g}'):,.9g}"
 
 
+def magnitude(value: float) -> str:
+    """A large number to two digits, such as 2.5×10¹⁰ or 10³⁰."""
+    digits, power = f"{value:.1e}".split("e")
+    raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"{float(digits):g}×10{raised}".removeprefix("1×")
+
+
 class Bound(NamedTuple):
     """What a statement guarantees, beside what holds without it. Of the two, the smaller says more."""
 

@@ -16,37 +16,28 @@ from regretlab.parametric.simulator import run
 from regretlab.registry import Registry, label
 
 from .cases import make_case
-from .theorem_policies import PROPOSITION_1, THEOREM_3, policy_of
 
 
 def _early_commit(instance: Instance, doo: Schedule) -> Schedule:
     """Explores for √N rounds after the warm-up, and so loses at least √N."""
-    rounds = instance.warm_up + math.isqrt(doo.horizon)
+    rounds = instance.warm_up + math.isqrt(int(doo.horizon))
     return doo._replace(scale=0.0, explores_for=rounds, learns_for=rounds)
 
 
 STUDIED: Registry[Function] = Registry(
     "policy",
-    {
-        "early-commit": _early_commit,
-        "wide": lambda instance, doo: doo,  # the trial's `widening` multiplies its radius
-        "theorem-3": partial(policy_of, THEOREM_3),
-        "proposition-1": partial(policy_of, PROPOSITION_1),
-    },
+    {"early-commit": _early_commit},
     from_file=lambda file: partial(checked_policy, file),
 )
 
 
 class Trial(NamedTuple):
-    """One policy on one version of an instance."""
+    """One policy on one instance."""
 
     part: str  # the experiment that it belongs to
-    policy: str | Path  # a built-in, a file, one of the near misses above, or a theorem's DOO
+    policy: str | Path  # a built-in, a file, or the near miss above
     rounds: list[int]  # when regret is recorded; the last is the horizon
     replicates: range
-    settings: dict[str, Any] = {}  # of the instance
-    level: float = 0.0  # the dimension or the gap that `settings` stands for
-    widening: float = 1.0
     on_grid: bool = False  # whether a grid replaces the continuum of actions
 
 
@@ -54,7 +45,7 @@ def play(seed: int, instance: str | Path, delta: float, trials: list[Any]) -> pd
     """A row per trial, replicate and checkpoint. `regret` leaves out that of the warm-up, `warmup`."""
     name, tables = label(instance), []
     for trial in map(Trial._make, trials):
-        world = make_case(instance, **trial.settings)
+        world = make_case(instance)
         world = world.on_grid() if trial.on_grid else world
         schedules = _schedules(world, trial, delta)
         rows = [
@@ -66,7 +57,6 @@ def play(seed: int, instance: str | Path, delta: float, trials: list[Any]) -> pd
             "part": trial.part,
             "instance": f"{name}, {GRID_ACTIONS} actions" if trial.on_grid else name,
             "series": label(trial.policy),
-            "level": float(trial.level),
         }
         tables.append(pd.DataFrame(rows).assign(**labels))
     return pd.concat(tables, ignore_index=True)
@@ -74,13 +64,10 @@ def play(seed: int, instance: str | Path, delta: float, trials: list[Any]) -> pd
 
 def _schedules(instance: Instance, trial: Trial, delta: float) -> list[tuple[Schedule, list[int]]]:
     """Each with its checkpoints. A policy that commits does so by the horizon, so starts anew for each."""
-    name = trial.policy if isinstance(trial.policy, Path) else trial.policy.removeprefix("cao-gao/")
-    policy = POLICIES.find(name) if name in POLICIES else STUDIED.find(name)
+    policy = (POLICIES if trial.policy in POLICIES else STUDIED).find(trial.policy)
 
     def lasting(horizon: int) -> Schedule:
-        doo = make_policy("doo", instance, horizon, delta=delta)
-        terms = doo.terms._replace(dispersion=doo.terms.dispersion * trial.widening)
-        return policy(instance, doo._replace(terms=terms))
+        return policy(instance, make_policy("doo", instance, horizon, delta=delta))
 
     whole = lasting(trial.rounds[-1])
     commits = 0 < whole.learns_for < whole.horizon

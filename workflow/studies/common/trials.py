@@ -19,7 +19,7 @@ from .cases import CASES, make_case
 from .jobs import in_jobs
 from .playing import Trial, play
 
-COMMIT, EARLY_COMMIT, WIDE = "explore-commit", "early-commit", "wide"  # the near misses
+COMMIT, EARLY_COMMIT = "explore-commit", "early-commit"  # the near misses
 # Fixed gaps, or actions that are all informative, make regret logarithmic, which says nothing of √N.
 LOGARITHMIC = ("arms", "queue", "rank-one-iid")
 WARM_UPS = 20  # a horizon is at least this many warm-ups, so that a decade of checkpoints follows them

@@ -1,85 +1,104 @@
 """What the regret study runs."""
 
-import math
 from collections.abc import Iterator
 from itertools import product
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from regretlab.inputs import Positive, Strict, within
-from regretlab.pipeline.tasks import Task
+from regretlab.inputs import Number, Strict, within
+from regretlab.parametric.leap import USUAL_GROWTH
+from regretlab.parametric.settings import MOST_ROUNDS
+from regretlab.pipeline.tasks import Task, blocks
 
-from ..common.cases import make_case
-from ..common.lists import Increasing
-from ..common.playing import Trial
-from ..common.theorem_policies import STATEMENTS
+from ..common.cases import built_in, make_case
+from ..common.lists import EachOnce, Increasing
 from ..common.trials import (
     COMMIT,
-    WIDE,
-    Horizon,
     OnlineSettings,
     Runs,
     Size,
-    checkpoints,
     growth_trials,
     shards,
 )
+from . import shard
 
 TITLE = "The regret of data-driven optimistic optimisation"
 FIGURES = {
+    "regret-headline": "With Theorem 3's own radius and warm-up, does regret grow as √N?",
+    "regret-slopes": "Does Proposition 1's policy reach √N too, and how do the slopes settle?",
+    "regret-dimension": "Does regret grow with the dimension as the bounds do?",
+    "regret-engines": "How much does leaping over rounds change the regret?",
     "regret-growth": "With our practical radius, does DOO's regret grow as √N?",
-    "regret-gaps": "Does regret at the worst gap between arms grow as √N?",
-    "regret-dimension": "Does regret grow in proportion to the dimension?",
 }
+CASES: dict[str, tuple[str, dict[str, Any]]] = {  # an instance's theorem, and what gives it the whole sphere
+    "linear": (shard.THEOREM_3, {}),
+    "single-index": (shard.THEOREM_3, {}),
+    "logistic": (shard.PROPOSITION_1, {"actions": None}),
+}
+CURVE_RUNS = 6
+Growth = Annotated[Number, Field(ge=0.005, le=1)]
+Leaping = Annotated[str, built_in(lambda case: not case.redraws, "a context that stays fixed")]
 
 
-class Gaps(Strict):
-    horizons: Annotated[list[Horizon], Field(min_length=2, max_length=10), Increasing]
-    scaled: Annotated[list[Annotated[Positive, Field(le=50)]], Field(min_length=3, max_length=50), Increasing]
+class Leaps(Strict):
+    horizon: Annotated[int, within(1000, MOST_ROUNDS)]
     runs: Runs
+    leap_growth: Growth
 
 
-class Dimensions(Size):
+class Dimensions(Leaps):
+    horizon: Annotated[int, within(1000, 10**20)]  # the practical radius reaches little further
     values: Annotated[list[Annotated[int, within(2, 64)]], Field(min_length=2), Increasing]
 
 
-class Settings(OnlineSettings):
-    RETIRED = ("small_noise",)
+class Engines(Size):
+    instances: Annotated[list[Leaping], EachOnce]
+    growths: list[Growth]  # besides the usual one
 
-    paper: Size  # for DOO on `linear` with each theorem's own radius and warm-up
-    gaps: Gaps
+
+class Settings(OnlineSettings):
+    RETIRED = ("small_noise", "gaps")
+
+    paper: Leaps  # for DOO with each theorem's own radius and warm-up
+    engines: Engines
     dimensions: Dimensions
 
 
-def _gap_trials(gaps: Gaps) -> Iterator[Trial]:
-    """K equal arms, but for one that is better by cσ√(K/N)."""
-    constants = make_case("arms").constants
-    arms, sigma = constants.dimension, constants.sigma
-    for horizon, c, policy in product(gaps.horizons, gaps.scaled, ("doo", COMMIT)):
-        theta = [0.5 + c * sigma * math.sqrt(arms / horizon)] + [0.5] * (arms - 1)
-        yield Trial("gaps", policy, [horizon], range(gaps.runs), settings={"theta": theta}, level=c)
+def _theorem_tasks(name: str, settings: Settings) -> Iterator[Task]:
+    """A few runs at every power of ten, and all of them at the last horizon."""
+    (statement, own), size = CASES[name], settings.paper
+    earlier = [10**power for power in range(3, 30) if 10**power < size.horizon]
+    shared: dict[str, Any] = {"statement": statement, "instance": name, "settings": own, "rival": COMMIT}
+    shared |= {"delta": settings.delta, "growth": size.leap_growth}
+    if earlier:
+        yield Task(shard.theorems, **shared, horizons=earlier, replicates=range(min(size.runs, CURVE_RUNS)))
+    if make_case(name).constants.hessian_f:
+        curve = {"horizons": [*earlier, size.horizon], "growth": size.leap_growth, "delta": settings.delta}
+        yield Task(shard.short_warm_up, instance=name, **curve, replicates=range(min(size.runs, CURVE_RUNS)))
+    for block in blocks(size.runs, 100):
+        yield Task(shard.theorems, **shared, horizons=[size.horizon], replicates=block)
 
 
-def _dimension_trials(size: Dimensions) -> Iterator[Trial]:
-    """‖θ*‖ = 1 throughout. The near miss's radius grows by a further √d, as that of Theorem 3 does."""
-    for d in size.values:
-        doo = Trial("dimensions", "doo", [size.horizon], range(size.runs), {"theta": [d**-0.5] * d}, level=d)
-        yield doo
-        yield doo._replace(policy=WIDE, widening=math.sqrt(d / size.values[0]))
-
-
-def _theorem_trials(size: Size) -> Iterator[Trial]:
-    rounds = checkpoints(size.horizon, make_case("linear").warm_up)
-    return (Trial("paper", theorem, rounds, range(size.runs)) for theorem in STATEMENTS)
+def _leaping_jobs(settings: Settings) -> Iterator[list[Task]]:
+    """A theorem's runs need its instance to be listed, and the orders in d and the engines need `linear`."""
+    yield from (list(_theorem_tasks(name, settings)) for name in CASES if name in settings.instances)
+    if "linear" not in settings.instances:
+        return
+    size, engines, delta = settings.dimensions, settings.engines, settings.delta
+    shared = {"instance": "linear", "delta": delta}
+    sized = shared | {"horizon": size.horizon, "growth": size.leap_growth, "replicates": range(size.runs)}
+    growths = sorted({USUAL_GROWTH, *engines.growths})
+    yield [
+        Task(shard.bias, **shared, horizon=settings.paper.horizon, growths=[growths[0] / 10, *growths]),
+        *(Task(shard.dimensions, **sized, d=d) for d in size.values),
+    ]
+    for name, block in product(engines.instances, blocks(engines.runs, 500)):
+        compared = {"horizon": engines.horizon, "growths": growths, "replicates": block}
+        yield [Task(shard.engines, instance=name, delta=delta, **compared)]
 
 
 def tasks(settings: Settings) -> Iterator[list[Task]]:
+    yield from _leaping_jobs(settings)
     for name in settings.instances:
-        trials = list(growth_trials(name, settings))
-        if name == "arms":
-            trials += _gap_trials(settings.gaps)
-        if name == "linear":
-            trials += _theorem_trials(settings.paper)
-            trials += _dimension_trials(settings.dimensions)
-        yield from shards(name, trials, settings)
+        yield from shards(name, growth_trials(name, settings), settings)
