@@ -22,7 +22,7 @@ from regretlab.kernel_cache import Cached
 from regretlab.parametric.model import Instance
 from regretlab.parametric.simulator import run
 from regretlab.running.learner import Learner
-from regretlab.running.parametric import prepare
+from regretlab.running.parametric import prepare, runner
 from regretlab.streams import stream
 
 PROJECT = Path(__file__).resolve().parents[1]
@@ -146,6 +146,15 @@ def by_hand() -> Iterator[Row]:
         yield f"`{name}`", f"{ROUNDS / seconds(partial(drive, instance, observations)):,.0f}"
 
 
+def leaps() -> Iterator[Row]:
+    """The longest horizon that each reaches with the paper's radius, after the instance's own warm-up."""
+    yield "instance", "rounds", "seconds"
+    for name in INSTANCES:
+        power = {"logistic": 22, "queue": 15}.get(name, 30)
+        play = runner(name, "doo", 10**power, {"engine": "leap", "radius": "paper"})
+        yield f"`{name}`", f"1e{power}", f"{seconds(partial(play, NAMES)):.2f}"
+
+
 def peak_kilobytes(work: Callable[[], object]) -> float:
     tracemalloc.start()
     work()
@@ -174,6 +183,7 @@ TABLES = {
     "Linear DOO with d = 5, 20 actions and a constant radius": peers,
     "Every instance and policy": speeds,
     "DOO in a `Learner`, driven from Python": by_hand,
+    "One run of DOO on the leap engine": leaps,
     "Ten times the rounds of DOO": growth,
     "A model in a file, under DOO": own_models,
 }

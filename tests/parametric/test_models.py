@@ -10,6 +10,7 @@ from regretlab.catalogue.instances import make_instance
 from regretlab.catalogue.sampled_constants import derivative, sample_parameters
 from regretlab.parametric.extremes import best_action, extreme_rewards
 from regretlab.parametric.models import queue
+from regretlab.parametric.models.linear import directions
 from regretlab.parametric.sets import Belief
 
 
@@ -121,3 +122,16 @@ def test_the_constants_bound_what_they_name(name):
         moved = np.mean(abs(twin.predict(theta, rows, a) - twin.predict(instance.theta, rows, a)))
         assert abs(rewards[-1] - twin.reward(instance.theta, x, a)) <= c.mu * moved + 1e-9
     assert np.ptp(rewards) <= c.reward_bound
+
+
+@pytest.mark.parametrize("width", [0.1, 0.9, 1.5, 3, 100, -0.5])
+@pytest.mark.parametrize(("name", "settings"), [("single-index", {}), ("logistic", {"actions": None})])
+def test_no_point_of_a_bent_sphere_beats_the_linearised_choice(name, settings, width):
+    model, rng, x = make_instance(name, **settings).model, np.random.default_rng(0), np.zeros(0)
+    for d in [1, 2, 3, 4] * 8:
+        root, theta = rng.standard_normal((d, d)), rng.standard_normal(d)
+        belief = Belief(theta, root @ root.T / np.linalg.norm(root, 2) ** 2, width, False)
+        chosen = best_action(model, belief, x, np.zeros((0, d)))
+        values = extreme_rewards(model, belief, x, np.vstack([chosen, directions(5000, d)]))
+        assert np.linalg.norm(chosen) == pytest.approx(1)
+        assert values[0] >= values.max() - 1e-9

@@ -115,7 +115,7 @@ def test_simulate_reports_the_mean_of_its_runs():
         ("lineer", "doo", 100, {}, "did you mean 'linear'"),
         ("linear", "do", 100, {}, "did you mean 'doo'"),
         ("linear", "doo", 49, {}, "below the warm-up"),
-        ("linear", "doo", "1e10", {}, "horizon: should be from 1 to"),
+        ("linear", "doo", "1e10", {}, "horizon: should be at most 1,000,000,000 round by round"),
         ("linear", "doo", 100, {"sigmaa": 1}, "did you mean 'sigma'"),
         ("linear", "doo", 100, {"sigma": 0}, "sigma"),
         ("linear", "doo", 100, {"delta": 1}, "delta"),

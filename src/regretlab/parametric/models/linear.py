@@ -1,6 +1,5 @@
 """The linear model of Example 1, and the d-armed bandit of Example 2 as its special case."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from regretlab.parametric.links import IDENTITY, Noise
 from regretlab.parametric.model import (
     Constants,
     Continuum,
-    Function,
     Instance,
     Model,
     Region,
@@ -66,7 +64,7 @@ def _moments(model: Model, memory: Array, records: int, theta: Array, score: Arr
 
 
 @lean
-def _optimistic(belief: Belief, x: Array, scratch: Scratch, a: Array) -> None:
+def optimistic(belief: Belief, x: Array, scratch: Scratch, a: Array) -> None:
     copy(scratch.vector, belief.estimate)
     for i in range(a.size):
         copy(scratch.matrix[i], belief.inverse[i])
@@ -85,32 +83,6 @@ def directions(count: int, d: int) -> Array:
     return points / np.linalg.norm(points, axis=1, keepdims=True)
 
 
-def sphere_under(curve: Function, slope: Function, bend: Function) -> Continuum:
-    """The unit sphere, for a reward g(aᵀθ) that rises. `bend` is g″/g′.
-
-    The exact problem is the linear one. The linearised g(z) + ρg′(z)w, with z = aᵀθ̂ and w = ‖a‖ in V⁻¹, is
-    stationary where the linear one is at the radius ρ/(1 + ρwg″/g′), which a damped iteration seeks. Where ρw
-    is so large that this radius is not positive, the best action met may fall short.
-    """
-
-    @lean
-    def optimistic(belief: Belief, x: Array, scratch: Scratch, a: Array) -> None:
-        theta, inverse, rho, exact = belief
-        shrink, best, highest = 1.0, 1.0, -math.inf
-        for step in range(50):
-            _optimistic(Belief(theta, inverse, rho / shrink, exact), x, scratch, a)
-            z, bonus = dot(theta, a), rho * norm_in(inverse, a)
-            value, wanted = curve(z) + bonus * slope(z), max(1 + bonus * bend(z), 1e-3)
-            if exact or abs(wanted - shrink) <= 1e-6 * shrink:
-                return
-            if value > highest:
-                best, highest = shrink, value
-            shrink = wanted if step < 5 else math.sqrt(shrink * wanted)
-        _optimistic(Belief(theta, inverse, rho / best, exact), x, scratch, a)
-
-    return Continuum(draw_direction, optimistic, directions)
-
-
 def _shape(instance: Instance, most: int) -> tuple[int, int]:
     return instance.start.size + 1, instance.start.size
 
@@ -121,7 +93,7 @@ MODEL = Model(
     predictor_gradient,
     Statistics(_shape, _remember, _moments),
     extreme_reward=extreme_predictor,
-    continuum=Continuum(draw_direction, _optimistic, directions),
+    continuum=Continuum(draw_direction, optimistic, directions),
     new_round=_fresh_actions,
 )
 

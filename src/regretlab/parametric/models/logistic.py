@@ -11,6 +11,7 @@ from regretlab.inputs import InputError
 from regretlab.parametric import links
 from regretlab.parametric.model import Constants, Instance, Model, Region, ball_around
 from regretlab.parametric.models import linear
+from regretlab.parametric.models.bent_sphere import sphere_under
 from regretlab.parametric.numerics.tallies import Tallies
 from regretlab.parametric.settings import ActionCount, InstanceSettings
 
@@ -36,7 +37,7 @@ MODEL = Model(
     exact_rank=linear.extreme_predictor,
 )
 TALLIED = replace(MODEL, statistics=Tallies(distinct=lambda instance: len(instance.actions)))
-ON_SPHERE = replace(MODEL, continuum=linear.sphere_under(links.logistic, links.logistic_slope, _bend))
+ON_SPHERE = replace(MODEL, continuum=sphere_under(links.logistic, links.logistic_slope, _bend))
 
 
 def logistic_constants(

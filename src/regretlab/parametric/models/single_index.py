@@ -12,6 +12,7 @@ from regretlab.compiled import formula
 from regretlab.parametric.links import IDENTITY, Noise
 from regretlab.parametric.model import Constants, Exploration, Instance, Model, Region, ball_around
 from regretlab.parametric.models import linear
+from regretlab.parametric.models.bent_sphere import sphere_under
 from regretlab.parametric.numerics.linalg import dot
 from regretlab.parametric.numerics.tallies import Tallies
 from regretlab.parametric.settings import GaussianSettings
@@ -54,7 +55,7 @@ MODEL = Model(
     predictor_gradient,
     Tallies(),
     extreme_reward=_extreme_reward,
-    continuum=linear.sphere_under(_g, _slope, _bend),
+    continuum=sphere_under(_g, _slope, _bend),
 )
 
 
