@@ -102,15 +102,16 @@ def scaling() -> Iterator[Row]:
 
 
 def leaps() -> Iterator[Row]:
-    yield "policy", "market", "cubes", "seconds", "standard error from sampling cubes"
+    yield "policy", "market", "T", "cubes", "seconds", "standard error from sampling cubes"
     for name in (name for name, policy in POLICIES.items() if isinstance(policy, SearchPolicy)):
-        for market in ("purchase", "hard"):
-            experiment = Experiment(market, name, 10**18, engine="leap", constants="theory")
+        for market, power in (("purchase", 18), ("purchase", 34), ("hard", 18)):
+            experiment = Experiment(market, name, 10**power, engine="leap", constants="theory")
             spent, outcome = run_seconds(experiment), experiment.run(0)
             cubes, error = experiment.leaper(0).cubes, outcome.sampling_error / outcome.regret
             yield (
                 f"`{name}`",
                 f"`{market}`",
+                f"10^{power}",
                 f"{cubes:,}",
                 f"{spent:.3f}",
                 f"{error:.1%}",
@@ -146,6 +147,6 @@ if __name__ == "__main__":
     print(f"Processor time on one core of {machine()}, at ε = 1 unless given.")
     show(f"Step engine on `{MARKET}`, T = {HORIZON:,}", speeds())
     show(f"Ten times the customers, at {CUBES} cubes", scaling())
-    show("One leap run at T = 10^18, d = 1, with the theory's constants", leaps())
+    show("One leap run at d = 1, with the theory's constants", leaps())
     show(f"A market from a file against its like, T = {HORIZON:,}", own_market())
     show(f"Regret against its targets on `{MARKET}`, T = {HORIZON:,}", regrets())

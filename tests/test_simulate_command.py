@@ -24,6 +24,15 @@ def test_uniform_play_loses_the_mean_gap():
     assert result["warmup_regret"] == 1
 
 
+def test_a_market_takes_a_horizon_past_64_bits():
+    command = (
+        "simulate purchase central --horizon 1e34 --runs 1 --set engine=leap --set constants=theory".split()
+    )
+    result = json.loads(regretlab(*command, "--json"))
+    assert result["horizon"] == 10**34 and 0 < result["percent_regret"] < 1e-8
+    assert f"{result['regret']:.6g}" in regretlab(*command)
+
+
 def test_a_market_reports_percent_regret():
     result = json.loads(
         regretlab("simulate", "linear-demand", "quadrisection", "--horizon", 500, "--runs", 50, "--json")

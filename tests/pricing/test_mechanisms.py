@@ -45,7 +45,7 @@ def test_a_report_is_laplace_noise_plus_the_revenue_in_one_place(rng):
     assert stats.kstest(without, stats.laplace(scale=2.5).cdf).pvalue < UNLIKELY
 
 
-@pytest.mark.parametrize("terms", [1, 3, 2 * 10**17])
+@pytest.mark.parametrize("terms", [1, 3, 9e15, 2e33])
 def test_a_sum_of_laplace_draws_has_their_law(terms, rng):
     sums = [laplace_sum(2.0, terms, rng) for _ in range(5000)]
     exact = (
@@ -55,14 +55,22 @@ def test_a_sum_of_laplace_draws_has_their_law(terms, rng):
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "shared"), [(6, 7, 2), (7, 8, 0), (0b101100, 0b101110, 3), (2**57 + 5, 2**57 + 9, 1)]
+    ("first", "second", "shared"),
+    [
+        (6, 7, 2),
+        (7, 8, 0),
+        (0b101100, 0b101110, 3),
+        (2**52 + 5, 2**52 + 9, 1),
+        (2**110 + 5 * 2**58, 2**110 + 7 * 2**58, 2),
+        (3, 2**110, 0),
+    ],
 )
 def test_two_releases_share_the_noise_of_their_common_nodes(first, second, shared, rng):
     """Each place of a wide tree is an independent copy. A node of Lap(1) has variance 2."""
     trees, errors = new_trees(2, second, DRAWS, 1), []
     for total, rounds in enumerate((first, second - first), start=1):
         trees.totals[1] += 1
-        advance(trees, 1, rounds, rng)
+        advance(trees, 1, float(rounds), rng)
         errors.append(trees.released[1] - total)
     assert not trees.released[0].any()
     expected = np.array([[first.bit_count(), shared], [shared, second.bit_count()]])

@@ -23,7 +23,7 @@ def corner_of(cube: int, side: int, dimension: int) -> np.ndarray:
 
 def ceil_root(value: int | Fraction, degree: int) -> int:
     """⌈value^(1/degree)⌉ exactly; in floating point, 3125^(1/5) exceeds 5."""
-    root = max(int(float(value) ** (1 / degree)) - 1, 1)
+    root = max(int(float(value) ** (1 / degree) * (1 - 1e-14)), 1)
     while root**degree < value:
         root += 1
     return root

@@ -12,6 +12,7 @@ import numpy as np
 from regretlab.compiled import lean
 
 REPORT_SENSITIVITY = 2.0
+MOST_EXACT_TERMS = 2.0**53
 
 
 def laplace_epsilon(sensitivity: float, scale: float) -> float:
@@ -26,8 +27,13 @@ def laplace(scale: float, rng: np.random.Generator) -> float:
 
 
 @lean
-def laplace_sum(scale: float, terms: int, rng: np.random.Generator) -> float:
-    """A sum of n draws of Lap(b) has the law of b·(Gamma(n) − Gamma(n))."""
+def laplace_sum(scale: float, terms: float, rng: np.random.Generator) -> float:
+    """A sum of n draws of Lap(b) has the law of b·(Gamma(n) − Gamma(n)).
+
+    For a huge n that difference would be lost to rounding, and the law is normal to within 1/n.
+    """
+    if terms > MOST_EXACT_TERMS:
+        return scale * math.sqrt(2 * terms) * rng.standard_normal()
     return scale * (rng.standard_gamma(float(terms)) - rng.standard_gamma(float(terms)))
 
 
@@ -60,7 +66,7 @@ class Trees(NamedTuple):
     """
 
     scale: float
-    rounds: np.ndarray  # (trees,) so far
+    rounds: np.ndarray  # (trees,) so far, as floats
     totals: np.ndarray  # (trees, width) exact, and never shown
     noise: np.ndarray  # (trees, levels + 1, width): row i adds up the noise of the i largest nodes in use
     released: np.ndarray  # (trees, width)
@@ -70,7 +76,7 @@ def new_trees(count: int, capacity: int, width: int, scale: float) -> Trees:
     """Empty trees for at most `capacity` rounds each."""
     totals, released = np.zeros((2, count, width))
     noise = np.zeros((count, capacity.bit_length() + 1, width))
-    return Trees(float(scale), np.zeros(count, np.int64), totals, noise, released)
+    return Trees(float(scale), np.zeros(count), totals, noise, released)
 
 
 def tree_epsilon(trees: Trees, sensitivity: float) -> float:
@@ -79,11 +85,11 @@ def tree_epsilon(trees: Trees, sensitivity: float) -> float:
 
 
 @lean
-def aggregate(trees: Trees, tree: int, rounds: int, rng: np.random.Generator) -> None:
+def aggregate(trees: Trees, tree: int, rounds: float, rng: np.random.Generator) -> None:
     """Release a tree's totals, to which the vectors of `rounds` more rounds have been added."""
     totals, noise, released = trees.totals[tree], trees.noise[tree], trees.released[tree]
-    before, after = trees.rounds[tree], trees.rounds[tree] + rounds
-    trees.rounds[tree] = after
+    before, after = _leading_digits(trees.rounds[tree], trees.rounds[tree] + rounds)
+    trees.rounds[tree] += rounds
     in_use = _ones(after)
     while before != after:  # the nodes that stay in use are those of the common leading digits
         before, after = before >> 1, after >> 1
@@ -92,6 +98,14 @@ def aggregate(trees: Trees, tree: int, rounds: int, rng: np.random.Generator) ->
             noise[node + 1, place] = noise[node, place] + laplace(trees.scale, rng)
     for place in range(len(totals)):
         released[place] = totals[place] + noise[in_use, place]
+
+
+@lean
+def _leading_digits(before: float, after: float) -> tuple[int, int]:
+    """Two times, shifted alike to fit 64 bits. The later has 53 binary digits at most, and keeps them all."""
+    while after >= 2.0**63:
+        before, after = before / 2**10, after / 2**10
+    return int(before), int(after)
 
 
 @lean

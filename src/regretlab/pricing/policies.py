@@ -110,7 +110,7 @@ def margins(horizon: int, constants: str, epsilon: float) -> Margins:
 
 
 @lean
-def means_climb(sums: np.ndarray, n: int, prices: tuple[int, int, int], margins: Margins) -> bool:
+def means_climb(sums: np.ndarray, n: float, prices: tuple[int, int, int], margins: Margins) -> bool:
     """EC.8 and EC.9: μ ≥ c₂, and two steps in r̂/μ̂ of at least 3c₁/√μ + 3c₁′/μ, with μ the least count."""
     (a, b, c), revenue, count = prices, sums[REVENUE], sums[COUNT]
     least = min(count[a], count[b], count[c])
@@ -133,7 +133,7 @@ def report_margins(horizon: int, cubes: int, settings: SearchSettings) -> Report
 
 
 @lean
-def reports_climb(sums: np.ndarray, n: int, prices: tuple[int, int, int], margins: ReportMargins) -> bool:
+def reports_climb(sums: np.ndarray, n: float, prices: tuple[int, int, int], margins: ReportMargins) -> bool:
     """After n ≥ 5z² rounds of an epoch, two steps in r̂ of at least z·√(n(3.2/ε² + 0.4/J)).
 
     This test is our own, built to meet the article's rate ε^(−2/(d+2)) T^((d+1)/(d+2)).

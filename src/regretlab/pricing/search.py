@@ -44,7 +44,7 @@ class Takings(NamedTuple):
 
     revenue: float
     customers: float
-    rounds: int
+    rounds: float
 
 
 class Variant(NamedTuple):
@@ -78,11 +78,11 @@ def quadrisection(name: str, variant: Variant) -> SearchPolicy:
     @lean
     def observe(search: Search, t: int, x: np.ndarray, sale: Sale, rng: np.random.Generator) -> None:
         j, k = cube_of(x, search.side), t % PRICES
-        updated = release(search, j, k, Takings(sale.revenue, 1.0, 1), rng)
+        updated = release(search, j, k, Takings(sale.revenue, 1.0, 1.0), rng)
         narrow(search, cubes_due(search, updated, t + 1), t + 1)
 
     @lean
-    def narrow(search: Search, cubes: range, rounds: int) -> None:
+    def narrow(search: Search, cubes: range, rounds: float) -> None:
         for j in cubes:
             sums, n = search.sums[j], rounds - search.last_cut[j]
             if climbs(sums, n, FROM_BELOW, search.margins):  # EC.8: drop the lowest quarter
@@ -125,7 +125,7 @@ def next_test(last: int, growth: float) -> int:
 
 class SearchSettings(PricingSettings):
     constants: Literal["practical", "theory"] = "practical"
-    cubes: Annotated[int, within(1, 10**15)] | None = None  # J in all; by default the variant's own rule
+    cubes: Annotated[int, within(1, 10**18)] | None = None  # J in all; by default the variant's own rule
     test_growth: Annotated[Number, Field(ge=0, le=1)] = 0.0  # 0 tests after every round
 
 
@@ -147,7 +147,7 @@ def new_search(
         side,
         intervals=np.full((cubes, 2), declared.prices),
         sums=np.zeros((cubes, 2, PRICES)),
-        last_cut=np.zeros(cubes, np.int64),
+        last_cut=np.zeros(cubes),
         cuts=np.zeros(cubes, np.int64),
         mechanism=variant.mechanism and variant.mechanism(horizon, cubes, epsilon),
         margins=variant.margins(horizon, side**d, settings),

@@ -19,6 +19,7 @@ FIGURES = {
     "lower-bound-information": "How much can one private report tell of a bump?",
 }
 Budgets = Annotated[list[Annotated[Number, Field(ge=0.01, le=10)]], Field(min_length=1)]
+Horizon = Annotated[int, within(10, 10**18)]  # so that `hard` has few enough cubes at any budget
 
 
 class Settings(Strict):
@@ -30,7 +31,7 @@ class Settings(Strict):
     dimensions: Annotated[
         list[Annotated[int, within(1, leap.LARGEST_DIMENSION)]], Field(min_length=1, max_length=3)
     ]
-    leap_horizons: Annotated[list[Annotated[int, within(10, leap.LONGEST_HORIZON)]], Field(min_length=1)]
+    leap_horizons: Annotated[list[Horizon], Field(min_length=1)]
     runs: Annotated[int, within(2, 10**5)]
 
 

@@ -95,13 +95,13 @@ def step_claim(runs: pd.DataFrame, key: str, step: Lemma, cases: list[ProofCase]
 
 def tail_constant(constant: float = 19) -> Claim:
     """EC.2's second line, with doubled noise. It peaks where L steps up, so powers of two cover all T."""
-    levels = np.arange(2, 62)
+    levels = np.arange(2, (10**34).bit_length() + 1)
     log = math.log(2) * (1 + 3 * (levels - 1))
     needed = (4 * levels * (np.sqrt(levels) + np.sqrt(log)) * np.sqrt(8 * log) / log**2).max()
     return Claim(
         claim="regretlab/doubled-noise-keeps-19",
         check="EC.2: the Laplace tail bound over 19 ln²(2T³)/ε",
-        instance="2 ≤ T ≤ 10^18",
+        instance="2 ≤ T ≤ 10^34",
         form="repaired",
         rule=at_most(1),
         measured=exactly(needed / constant),
