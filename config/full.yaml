@@ -56,12 +56,12 @@ privacy:
   runs_per_shard: 500
 
 exponents:
-  dimensions: [1, 2, 3]
   runs: 200
   runs_per_shard: 50
-  cube_pairs: 5
+  cube_pairs: 2
   engine_runs: 40000
-  schedule_runs: 1000
+  theory_runs: 60
+  schedule_runs: 300
 
 pricing-proof:
   cases: # the first two on the theorem's own grid

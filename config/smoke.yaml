@@ -55,13 +55,15 @@ privacy:
 
 exponents:
   dimensions: [1]
-  horizons: [1e6, 1e10, 1e14, 1e16, 1e18]
+  horizons: [1e6, 1e14, 1e30, 1e34]
   curve_epsilons: [10]
   final_epsilons: []
-  runs: 4
+  runs: 3
   engine_runs: 40
-  growths: [0.01, 0.2]
-  schedule_runs: 4
+  theory_horizon: 1e4
+  theory_runs: 3
+  growths: [0.02, 0.2]
+  schedule_runs: 3
 
 pricing-proof:
   cases:

@@ -1,1 +1,1 @@
-"""The rates of private pricing, with the theory's constants, up to 10^18 customers."""
+"""The rates of private pricing, with the theory's constants, up to 10^34 customers."""

@@ -1,10 +1,10 @@
 """Theorem 1 as exponents, the rates of our own policies, and the leap engine against the step engine.
 
 Logarithms are not divided out. A factor lnᵏT adds k/ln T to an exponent in T, and that is the tolerance: k is
-2 in Theorem 1's first term and 3 in its second. The local rate's k is not in our sources, and is taken as 2.
+2 in Theorem 1's first term. The local rate's k is not in our sources, and is taken as 2.
 
-Only central's whole regret tests Theorem 1. The theorem says nothing of a policy without privacy, nor of a
-difference of two regrets, and `local` cuts by a test of our own.
+Only central tests Theorem 1. The theorem says nothing of a policy without privacy, and `local` cuts by a test
+of our own.
 """
 
 import math
@@ -18,27 +18,26 @@ from regretlab.evidence.crossings import measured_crossing
 from regretlab.evidence.intervals import Interval, loss_ratio, mean, paired_ratio
 from regretlab.evidence.rates import rate, slope
 from regretlab.evidence.runs import by_run, per_group, rows_of
-from regretlab.evidence.verdicts import Claim, Rule, at_most, equals
+from regretlab.evidence.verdicts import Claim, Form, Rule, at_most, equals
 from regretlab.pricing.markets import purchase
 
-from .engines import HORIZON
-from .fits import EXCESS, NEARLY_FREE, RateFit, fits
+from .fits import LEADS, RateFit, fits
 from .plan import Settings
-from .shard import NEVER
+from .shard import GROWTH
 
 STARTED = 0.8  # a policy has started to learn once it loses at most this share of what never cutting loses
 PRIVACY_TOLERANCE = 0.1  # the cubes and the cuts are whole numbers, which bends a power of ε
 REGRET_TOLERANCE = 0.1  # twice the half-width of the interval at 2,000 runs
 
-SCHEDULE = "tests at times that grow by 1%"
+SCHEDULE = f"tests at times that grow by {GROWTH:.0%}"
 OUR_CENTRAL = f"{SCHEDULE}; c₁ and c₁′ inferred from Lemma EC.3; twice the printed node noise"
 WRONG_RATE = {
     "T": "the policy run with as many cubes as suit one more feature",
-    "1/ε": "the policy run with the noise of ε^(4/3)",
+    "1/ε": "the policy run with noise that grows as 1/ε^(4/3)",
 }
-WRONG_ENGINE = {
-    "quadrisection": "the leap engine with twice the cubes",
-    **dict.fromkeys(["central", "local"], "the leap engine without its noise"),
+COMPARISONS: dict[str, tuple[Form, str]] = {  # of the engines, by the policy's constants
+    "practical": ("practical", "two cubes and thin margins, so that cuts are many and noise sways them"),
+    "theory": ("reconstructed", "two cubes and the theory's margins, with budgets that allow early cuts"),
 }
 
 
@@ -65,28 +64,22 @@ STATEMENTS = {
         equals,
         f"our own cut test, built to meet the abstract's rate; {SCHEDULE}",
     ),
-    EXCESS: RateStatement(
-        "regretlab/excess-follows-second-term",
-        "regret that central privacy adds",
-        at_most,
-        f"not implied by Theorem 1, which bounds only the whole regret; {OUR_CENTRAL}",
-    ),
 }
 
 
 def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.DataFrame]:
-    runs = data["leaps"]
-    never = rows_of(runs, policy=NEVER)
-    best = never.groupby(["dimension", "horizon"]).best_revenue.mean().rename("best")
-    lost = runs.join(best, on=["dimension", "horizon"]).eval("lost = 100 * regret / best")
+    """The curves and their levels are in percent of the best revenue, in the lowest dimension."""
+    d = min(settings.dimensions)
+    runs, base = rows_of(data["leaps"], dimension=d), rows_of(data["baselines"], dimension=d).iloc[0]
+    lost = runs.assign(lost=100 * runs.regret / (base.best * runs.horizon))
     curves = per_group(lost, ["policy", "dimension", "epsilon", "horizon"], mean, "lost", sort=True)
-    flat = (100 * never.discretisation / never.best_revenue).groupby(never.dimension).mean()  # one cube
+    levels = 100 * base[["never", "flat"]] / base.best
     schedules = _over_the_finest(data["schedules"])
     return {
         "curves": curves,
-        "flat": flat.reset_index(name="lost"),
+        "levels": pd.DataFrame([levels]),
         "exponents": pd.DataFrame(map(_exponent, fits(data, settings))),
-        "thresholds": _thresholds(curves),
+        "thresholds": _thresholds(curves, levels.never),
         "schedules": pd.DataFrame(schedules, columns=["policy", "growth", *Interval._fields]),
     }
 
@@ -97,22 +90,20 @@ def _exponent(fit: RateFit) -> dict[str, object]:
     return named | {"from": fit.sizes[0], "near_miss": near_miss} | rate(fit.sizes, fit.regrets)._asdict()
 
 
-def _thresholds(curves: pd.DataFrame) -> pd.DataFrame:
+def _thresholds(curves: pd.DataFrame, never: float) -> pd.DataFrame:
     """The horizons from which a policy learns, and from which central privacy is nearly free."""
+    plain = rows_of(curves, policy="quadrisection").estimate.to_numpy()
 
     def marks(own: pd.DataFrame) -> tuple[float, float, float]:
-        lost = rows_of(curves, dimension=own.dimension.iloc[0]).set_index(["policy", "horizon"]).estimate
-        never, markup = (own.estimate / own.horizon.map(lost[name]) for name in (NEVER, "quadrisection"))
-        is_curve, is_central = len(own) > 1, own.policy.iloc[0] == "central"
+        markup, is_central = own.estimate / plain, own.policy.iloc[0] == "central"
         return (
-            measured_crossing(own.horizon, never, STARTED) if is_curve else math.nan,
-            measured_crossing(own.horizon, markup, NEARLY_FREE) if is_curve and is_central else math.nan,
+            measured_crossing(own.horizon, own.estimate / never, STARTED),
+            measured_crossing(own.horizon, markup, 1 / LEADS) if is_central else math.nan,
             markup.iloc[-1],
         )
 
     columns = ["starts_to_learn", "nearly_free", "final_markup"]
-    learners = curves[curves.policy != NEVER]
-    return per_group(learners, ["policy", "dimension", "epsilon"], marks, columns=columns)
+    return per_group(curves, ["policy", "epsilon"], marks, columns=columns)
 
 
 def _over_the_finest(runs: pd.DataFrame) -> Iterator[tuple[str, float, float, float, float]]:
@@ -126,17 +117,19 @@ def _over_the_finest(runs: pd.DataFrame) -> Iterator[tuple[str, float, float, fl
 def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]:
     for fit in fits(data, settings):
         yield rate_claim(fit, settings)
-    for policy, runs in data["engines"].groupby("policy"):
-        yield _engine_claim(policy, runs)
+    for _, runs in data["engines"].groupby(["constants", "policy"]):
+        yield _engine_claim(runs)
 
 
 def rate_claim(fit: RateFit, settings: Settings) -> Claim:
     statement = STATEMENTS[fit.policy]
     if fit.variable == "T":
-        tolerance = (3 if fit.policy == EXCESS else 2) / np.log(fit.sizes).mean()
+        tolerance = 2 / np.log(fit.sizes).mean()
         where = "" if fit.policy == "quadrisection" else f", ε = {settings.epsilon:g}"
     else:
-        tolerance, where = PRIVACY_TOLERANCE, f", T = 10^{math.log10(max(settings.horizons)):.3g}"
+        tolerance = PRIVACY_TOLERANCE
+        where = f", T = 10^{math.log10(max(settings.horizons)):.3g}"
+        where += f", ε from {1 / fit.sizes[-1]:.2g} to {1 / fit.sizes[0]:.2g}"
     return Claim(
         claim=statement.claim,
         check=f"exponent in {fit.variable} of the {statement.quantity}",
@@ -168,16 +161,19 @@ def _hypotheses(dimension: int) -> dict[str, bool]:
     }
 
 
-def _engine_claim(policy: str, runs: pd.DataFrame) -> Claim:
+def _engine_claim(runs: pd.DataFrame) -> Claim:
+    policy, horizon, constants = runs[["policy", "horizon", "constants"]].iloc[0]
+    form, departures = COMPARISONS[constants]
+    wrong = "without its noise" if runs.noise_sways.all() else "with twice the cubes"
     step, leap, control = (runs.regret[runs.engine == engine] for engine in ("step", "leap", "control"))
     return Claim(
         claim="regretlab/leap-engine",
         check=f"{policy}: mean regret over that of the step engine",
-        instance=f"purchase, T = {HORIZON:,}",
-        form="practical",
+        instance=f"purchase, T = {horizon:,}",
+        form=form,
         rule=equals(1, REGRET_TOLERANCE),
         measured=loss_ratio(leap, step),
         control=loss_ratio(control, step),
-        near_miss=WRONG_ENGINE[policy],
-        departures="two cubes and thin margins, so that cuts are many and noise sways them",
+        near_miss=f"the leap engine {wrong}",
+        departures=departures,
     )

@@ -9,30 +9,44 @@ from regretlab.pricing.policy import Policy
 from regretlab.pricing.search import Search
 from regretlab.running.pricing import Experiment
 
-from .shard import leap_runs
+from .shard import GROWTH, leap_runs
 
-HORIZON = 3000  # few customers and practical constants, so that cuts are many and noise sways them
-SCHEDULE_HORIZON = 10**14
+THIN_HORIZON = 3000
+THIN = {  # few customers and practical constants, so that cuts are many and noise sways them
+    "quadrisection": {"test_growth": 0.05},
+    "central": {"test_growth": 0.05, "epsilon": 30},
+    "local": {"test_growth": 0.2, "epsilon": 5},
+}
+THEORY = {  # budgets at which the theory's margins allow cuts within the step engine's reach
+    "quadrisection": {"test_growth": GROWTH},
+    "central": {"test_growth": GROWTH, "epsilon": 3000},
+    "local": {"test_growth": GROWTH, "epsilon": 10},
+}
 
 
-def schedules(seed: int, policy: str, growths: list[float], replicates: range) -> pd.DataFrame:
+def schedules(seed: int, policy: str, horizon: int, growths: list[float], replicates: range) -> pd.DataFrame:
     """With the theory's constants, two cubes a replicate, the same for every growth of the test times."""
-    return pd.concat(leap_runs(seed, policy, SCHEDULE_HORIZON, 1, replicates, test_growth=g) for g in growths)
+    return pd.concat(leap_runs(seed, policy, horizon, 1, replicates, test_growth=g) for g in growths)
 
 
-def engines(seed: int, policy: str, replicates: range, **settings: float) -> pd.DataFrame:
-    """Independent runs of each engine on two cubes, and of the near miss: no noise, or else four cubes."""
-    step = Experiment("purchase", policy, HORIZON, cubes=2, **settings)
-    control, cubes = (_noiseless(step.policy), 2) if "epsilon" in settings else (step.policy, 4)
+def engines(seed: int, policy: str, horizon: int, replicates: range, **settings: Any) -> pd.DataFrame:
+    """Independent runs of each engine on two cubes, and of the near miss: no noise, or else four cubes.
+
+    The theory's margins are so wide that taking the noise away would hardly move a cut.
+    """
+    step = Experiment("purchase", policy, horizon, cubes=2, **settings)
+    constants = step.settings.constants
+    noise_sways = "epsilon" in settings and constants == "practical"
+    control, cubes = (_noiseless(step.policy), 2) if noise_sways else (step.policy, 4)
     experiments = {
         "step": step,
-        "leap": Experiment("purchase", policy, HORIZON, engine="leap", cubes=2, **settings),
-        "control": Experiment("purchase", control, HORIZON, engine="leap", cubes=cubes, **settings),
+        "leap": Experiment("purchase", policy, horizon, engine="leap", cubes=2, **settings),
+        "control": Experiment("purchase", control, horizon, engine="leap", cubes=cubes, **settings),
     }
     return pd.concat(
-        _first_cube(seed, engine, experiment, replicates).assign(policy=policy, engine=engine)
+        _first_cube(seed, engine, experiment, replicates).assign(engine=engine)
         for engine, experiment in experiments.items()
-    )
+    ).assign(policy=policy, horizon=horizon, constants=constants, noise_sways=noise_sways)
 
 
 def _first_cube(seed: int, engine: str, experiment: Experiment, replicates: range) -> pd.DataFrame:
