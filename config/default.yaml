@@ -84,7 +84,6 @@ privacy:
 exponents:
   dimensions: [1, 2, 3]
   horizons: [1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e16, 1e18, 1e20, 1e22, 1e26, 1e30, 1e32, 1e34]
-  fit_from: 1e30
   epsilon: 1
   curve_epsilons: [0.1, 10]
   final_epsilons: [0.03, 0.3, 3]

@@ -25,9 +25,8 @@ def test_uniform_play_loses_the_mean_gap():
 
 
 def test_a_market_takes_a_horizon_past_64_bits():
-    command = (
-        "simulate purchase central --horizon 1e34 --runs 1 --set engine=leap --set constants=theory".split()
-    )
+    command = ["simulate", "purchase", "central", "--horizon", "1e34", "--runs", 1]
+    command += ["--set", "engine=leap", "--set", "constants=theory"]
     result = json.loads(regretlab(*command, "--json"))
     assert result["horizon"] == 10**34 and 0 < result["percent_regret"] < 1e-8
     assert f"{result['regret']:.6g}" in regretlab(*command)

@@ -9,19 +9,7 @@ from regretlab.pricing.policy import Policy
 from regretlab.pricing.search import Search
 from regretlab.running.pricing import Experiment
 
-from .shard import GROWTH, leap_runs
-
-THIN_HORIZON = 3000
-THIN = {  # few customers and practical constants, so that cuts are many and noise sways them
-    "quadrisection": {"test_growth": 0.05},
-    "central": {"test_growth": 0.05, "epsilon": 30},
-    "local": {"test_growth": 0.2, "epsilon": 5},
-}
-THEORY = {  # budgets at which the theory's margins allow cuts within the step engine's reach
-    "quadrisection": {"test_growth": GROWTH},
-    "central": {"test_growth": GROWTH, "epsilon": 3000},
-    "local": {"test_growth": GROWTH, "epsilon": 10},
-}
+from .shard import leap_runs
 
 
 def schedules(seed: int, policy: str, horizon: int, growths: list[float], replicates: range) -> pd.DataFrame:

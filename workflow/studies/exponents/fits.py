@@ -35,8 +35,9 @@ def predicted(policy: str, variable: str, d: int) -> float:
 
 
 def fits(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[RateFit]:
-    """In T from `fit_from` on, at the main ε; and in 1/ε at the longest horizon."""
-    late = rows_of(data["leaps"], epsilon=settings.epsilon).query(f"horizon >= {float(settings.fit_from)}")
+    """In T over the fitted horizons, at the main ε; and in 1/ε at the longest horizon."""
+    late = rows_of(data["leaps"], epsilon=settings.epsilon)
+    late = late[late.horizon >= float(min(settings.fitted_horizons))]
     runs = {"T": (late, data["wrong_grids"]), "1/ε": (data["budgets"], data["wrong_noise"])}
     never = data["baselines"].set_index("dimension").never
     for d, (policy, variable) in product(settings.dimensions, RATES):

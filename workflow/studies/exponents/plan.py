@@ -17,8 +17,8 @@ from regretlab.pricing.search import PRICES
 
 from ..common.jobs import in_jobs
 from ..common.lists import EachOnce
-from .engines import THEORY, THIN, THIN_HORIZON, engines, schedules
-from .shard import baselines, budgets, leaps, wrong_grids, wrong_noise
+from .engines import engines, schedules
+from .shard import GROWTH, baselines, budgets, leaps, wrong_grids, wrong_noise
 
 TITLE = "The rates of private pricing, up to 10^34 customers"
 FIGURES = {
@@ -26,7 +26,19 @@ FIGURES = {
     "exponents-rates": "Does regret grow at the predicted rates?",
 }
 PRIVATE = ("central", "local")
-RUNS_A_JOB = 250
+THIN_HORIZON = 3000
+THIN = {  # few customers and practical constants, so that cuts are many and noise sways them
+    "quadrisection": {"test_growth": 0.05},
+    "central": {"test_growth": 0.05, "epsilon": 30},
+    "local": {"test_growth": 0.2, "epsilon": 5},
+}
+THEORY = {  # budgets at which the theory's margins allow cuts within the step engine's reach
+    "quadrisection": {"test_growth": GROWTH},
+    "central": {"test_growth": GROWTH, "epsilon": 3000},
+    "local": {"test_growth": GROWTH, "epsilon": 10},
+}
+RUNS_A_JOB, STEPS_A_JOB = 250, 2 * 10**8
+FITTED_SPAN = 10**4
 
 Horizon = Annotated[int, within(100, LONGEST_HORIZON)]
 Budget = Annotated[Number, Field(ge=1e-4, le=1e3)]
@@ -36,7 +48,7 @@ Runs = Annotated[int, within(2, 10**6)]
 class Settings(Strict):
     dimensions: Annotated[list[Annotated[int, within(1, LARGEST_DIMENSION)]], Field(min_length=1), EachOnce]
     horizons: Annotated[list[Horizon], Field(min_length=2, max_length=60), EachOnce]
-    fit_from: Horizon  # exponents in T are fitted from here to the longest horizon
+    fit_from: Horizon | None = None  # of exponents in T; by default they span the last four decades
     epsilon: Budget  # of the exponents in T, and of one curve
     curve_epsilons: list[Budget]  # of further curves, which run every horizon in the lowest dimension
     final_epsilons: list[Budget]  # local's exponent in 1/ε uses all three keys' budgets
@@ -53,11 +65,17 @@ class Settings(Strict):
     def epsilons(self) -> list[float]:
         return sorted([self.epsilon, *self.curve_epsilons, *self.final_epsilons])
 
+    @property
+    def fitted_horizons(self) -> list[int]:
+        *_, second, longest = sorted(self.horizons)
+        least = self.fit_from or min(longest // FITTED_SPAN, second)
+        return [horizon for horizon in self.horizons if horizon >= least]
+
     @model_validator(mode="after")
     def _enough_to_fit(self) -> Self:
         if len(set(self.epsilons)) < len(self.epsilons):
             raise ValueError("epsilon, curve_epsilons and final_epsilons should not share a value")
-        if sum(horizon >= self.fit_from for horizon in self.horizons) < 2:
+        if len(self.fitted_horizons) < 2:
             raise ValueError("fit_from: should leave at least two horizons to fit")
         if len(self.epsilons) < 2:
             raise ValueError("final_epsilons: an exponent in ε needs a second value")
@@ -65,25 +83,35 @@ class Settings(Strict):
 
 
 def tasks(settings: Settings) -> Iterator[list[Task]]:
-    for block in blocks(settings.runs, settings.runs_per_shard):
-        yield from in_jobs(_rates(settings, pairs=settings.cube_pairs, replicates=block), RUNS_A_JOB)
-    for block in blocks(settings.engine_runs, 10_000):
-        yield [Task(engines, policy=p, horizon=THIN_HORIZON, replicates=block, **THIN[p]) for p in THIN]
-    theory = {"horizon": settings.theory_horizon, "constants": "theory"}
-    longest = {"horizon": max(settings.horizons), "growths": settings.growths}
-    yield [
-        Task(baselines, policy="quadrisection", dimensions=settings.dimensions),
-        *(
-            Task(engines, policy=p, replicates=range(settings.theory_runs), **theory, **THEORY[p])
-            for p in THEORY
-        ),
-        *(Task(schedules, policy=p, replicates=range(settings.schedule_runs), **longest) for p in THEORY),
+    rates = [
+        task
+        for block in blocks(settings.runs, settings.runs_per_shard)
+        for task in _rates(settings, pairs=settings.cube_pairs, replicates=block)
     ]
+    first, *others = in_jobs(rates, RUNS_A_JOB)
+    yield [Task(baselines, policy="quadrisection", dimensions=settings.dimensions), *first]
+    yield from others
+    yield from in_jobs(_comparisons(settings), STEPS_A_JOB, _steps)
+    longest = {"horizon": max(settings.horizons), "growths": settings.growths}
+    for block in blocks(settings.schedule_runs, 1000):
+        yield [Task(schedules, policy=policy, replicates=block, **longest) for policy in THEORY]
+
+
+def _comparisons(settings: Settings) -> Iterator[Task]:
+    for policy, block in product(THIN, blocks(settings.engine_runs, 10_000)):
+        yield Task(engines, policy=policy, horizon=THIN_HORIZON, replicates=block, **THIN[policy])
+    theory = {"horizon": settings.theory_horizon, "constants": "theory"}
+    for policy, block in product(THEORY, blocks(settings.theory_runs, 20)):
+        yield Task(engines, policy=policy, replicates=block, **theory, **THEORY[policy])
+
+
+def _steps(task: Task) -> int:
+    return task.settings["horizon"] * len(task.settings["replicates"])
 
 
 def _rates(settings: Settings, **runs: object) -> Iterator[Task]:
     curve = [(min(settings.dimensions), horizon) for horizon in settings.horizons]
-    late = [(d, t) for d, t in product(settings.dimensions, settings.horizons) if t >= settings.fit_from]
+    late = list(product(settings.dimensions, settings.fitted_horizons))
     for policy in ("quadrisection", *PRIVATE):
         yield Task(leaps, policy=policy, epsilon=settings.epsilon, sizes={*curve, *late}, **runs)
         yield Task(wrong_grids, policy=policy, epsilon=settings.epsilon, sizes=late, **runs)
