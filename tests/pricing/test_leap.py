@@ -5,9 +5,10 @@ import pytest
 from regretlab.studies.exponents.engines import _first_cube
 from scipy import stats
 
+from regretlab import counts
 from regretlab.compiled import jit
 from regretlab.evidence.rates import slope
-from regretlab.pricing.engines import counts, leap
+from regretlab.pricing.engines import leap
 from regretlab.pricing.search import COUNT, REVENUE
 from regretlab.running.pricing import Experiment
 

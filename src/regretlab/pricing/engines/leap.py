@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from regretlab.compiled import lean
+from regretlab.counts import binomial
 from regretlab.inputs import InputError, readable
 from regretlab.kernel_cache import Cached
 from regretlab.pricing.cubes import corner_of
-from regretlab.pricing.engines.counts import binomial
 from regretlab.pricing.engines.step import pointer
 from regretlab.pricing.market import UNIT, Declared, LinearCube, Market, Outcome, placebo_sale, sale_of
 from regretlab.pricing.policy import Policy
