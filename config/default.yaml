@@ -63,8 +63,7 @@ proof-steps:
   floors: [1, 2, 5, 10, 20]  # Corollary 3's λ₀
 
 limits:
-  bounded: [linear, arms, logistic, rank-one]  # the paper states no constant for the queue
-  sigmas: [0.0001, 0.001, 0.01, 0.1, 0.5]
+  bounded: [linear, arms, logistic, single-index, rank-one]  # the paper states no constant for the queue
   instances: [linear, arms]
   radii: [logdet, paper]
   horizon: 2000

@@ -12,7 +12,7 @@ from regretlab.parametric.simulator import run
 
 
 def test_theorem_3_meets_the_trivial_bound_at_its_crossing():
-    found = sizes.tables(["linear"], [], 0.05)["crossings"].set_index("theorem")
+    found = sizes.crossings(["linear"], 0.05).set_index("theorem")
     n = found.informative["Theorem 3"]
     logs = 2 * math.log(n) * math.log(3 * n * math.log(2 * n / 0.05) / 0.05)
     radius = 35 * math.sqrt(3 + 2 * math.log(3)) * 0.5 * 3 * math.sqrt(logs)
@@ -22,7 +22,7 @@ def test_theorem_3_meets_the_trivial_bound_at_its_crossing():
 
 
 def test_proposition_1_is_not_applied_to_a_nonlinear_f():
-    assert sizes.tables(["rank-one"], [], 0.05)["crossings"].theorem.tolist() == ["Theorem 3"]
+    assert sizes.crossings(["rank-one"], 0.05).theorem.tolist() == ["Theorem 3"]
 
 
 def test_a_set_that_holds_all_of_theta_is_vacuous():

@@ -24,7 +24,8 @@ def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.Da
     runs, keys = data["misspecified"], ["instance", "radius", "freedom", "factor"]
     whole = runs.eval("whole = last_radius >= whole_radius").groupby(keys).whole.all()
     coverage = per_group(runs, keys, lambda errors: share(errors <= 1), "error", sort=True)
-    return sizes.tables(sorted(settings.bounded), settings.sigmas, settings.delta) | {
+    return {
+        "crossings": sizes.crossings(sorted(settings.bounded), settings.delta),
         "coverage": coverage.join(whole, on=keys).assign(target=1 - settings.delta),
         "regret": per_group(runs, keys, mean, "regret", sort=True),
     }

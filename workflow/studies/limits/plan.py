@@ -6,7 +6,6 @@ from pydantic import AfterValidator, Field
 
 from regretlab.catalogue.model_policies import RADII
 from regretlab.inputs import Number, Probability, Strict, within
-from regretlab.parametric.settings import Scale
 from regretlab.pipeline.tasks import Task, blocks
 
 from ..common.cases import built_in
@@ -14,10 +13,7 @@ from ..common.data_sets import is_least_squares
 from .shard import misspecified
 
 TITLE = "Where Cao & Gao's guarantees stop"
-FIGURES = {
-    "limits-horizon": "How long must the horizon be before a repaired regret bound says anything?",
-    "limits-noise": "What happens when σ is understated, or the noise has heavy tails?",
-}
+FIGURES = {"limits-noise": "What happens when σ is understated, or the noise has heavy tails?"}
 SOME = Field(min_length=1, max_length=20)
 Bounded = Annotated[str, built_in(lambda case: not case.model.arrivals, "one observation a round")]
 Linear = Annotated[str, built_in(is_least_squares, "a linear model")]
@@ -25,8 +21,9 @@ Radius = Annotated[str, AfterValidator(lambda name: RADII.find(name) and name)]
 
 
 class Settings(Strict):
+    RETIRED = ("sigmas",)
+
     bounded: Annotated[set[Bounded], SOME]
-    sigmas: Annotated[set[Scale], SOME]
     instances: Annotated[set[Linear], SOME]
     radii: Annotated[set[Radius], SOME]
     horizon: Annotated[int, within(100, 10**5)]

@@ -1,8 +1,7 @@
 """The horizons from which the repaired Theorem 3 and Proposition 1 say something. Nothing is simulated."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import partial
-from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -17,26 +16,19 @@ HORIZONS = np.logspace(1, 40, 39 * 5 + 1)
 THEOREMS = {"Theorem 3": theorem_3, "Proposition 1": proposition_1}
 
 
-def tables(instances: list[str], sigmas: Collection[float], delta: float) -> dict[str, pd.DataFrame]:
-    """Where exploration ends in time and the bound beats β_r N, and at the usual σ the bound over β_r N."""
-    crossings, curves = [], []
+def crossings(instances: list[str], delta: float) -> pd.DataFrame:
+    """From which horizon the warm-up ends in time, and from which the bound beats β_r N."""
+    rows = []
     for name in instances:
         case = make_case(name)
         known, exploration = case.constants, exploration_of(case)
-        levels = [known.sigma] if case.model.link.is_variance else sorted({*sigmas, known.sigma})
-        for (theorem, statement), sigma in product(THEOREMS.items(), levels):
+        for theorem, statement in THEOREMS.items():
             if statement is proposition_1 and known.hessian_f:  # it needs an f that is linear in θ
                 continue
-            at = partial(statement, known._replace(sigma=sigma), delta=delta, exploration=exploration)
-            explored, ratio = partial(_explored_share, at), partial(_over_trivial, at, known.reward_bound)
-            found = stays_below_from(explored, HORIZONS), stays_below_from(ratio, HORIZONS)
-            crossings.append((theorem, name, known.hessian_f > 0, sigma, sigma == known.sigma, *found))
-            curves += [(theorem, name, n, ratio(n)) for n in HORIZONS if sigma == known.sigma]
-    columns = ["theorem", "instance", "nonlinear", "sigma", "usual", "explored", "informative"]
-    return {
-        "crossings": pd.DataFrame(crossings, columns=columns),
-        "bounds": pd.DataFrame(curves, columns=["theorem", "instance", "horizon", "ratio"]),
-    }
+            at = partial(statement, known, delta=delta, exploration=exploration)
+            shares = partial(_explored_share, at), partial(_over_trivial, at, known.reward_bound)
+            rows.append((theorem, name, known.sigma, *(stays_below_from(each, HORIZONS) for each in shares)))
+    return pd.DataFrame(rows, columns=["theorem", "instance", "sigma", "explored", "informative"])
 
 
 def _explored_share(at: Callable[[float], Guarantee], horizon: float) -> float:
