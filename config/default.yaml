@@ -1,6 +1,7 @@
 # The default scale, for a laptop. Each study's plan.py gives the meaning and limits of its keys.
 
-counterexamples: {} # exact cases, with nothing to set
+counterexamples: # the exact cases have nothing to set
+  runs: 100 # of Theorem 3's case; from 73 on, no failure in any is evidence of a chance below 2δ
 
 coverage:
   instances: [linear, arms, logistic, rank-one, queue]  # a model's file works too

@@ -1,5 +1,8 @@
 # The full scale, for a cluster. Keys that are absent come from default.yaml.
 
+counterexamples:
+  runs: 1000
+
 coverage:
   sizes: [20, 200, 2000, 2e4]
   dimensions: [2, 4, 8, 16]

@@ -1,5 +1,8 @@
 # The smoke scale only exercises the code. Keys that are absent come from default.yaml.
 
+counterexamples:
+  runs: 4
+
 coverage:
   instances: [linear, logistic]
   sizes: [20, 200]

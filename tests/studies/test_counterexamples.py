@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from regretlab.studies.counterexamples import radii, regret, sections
-from regretlab.studies.counterexamples.analysis import claims
+from regretlab.studies.counterexamples import plan, radii, regret, sections
+from regretlab.studies.counterexamples.analysis import claims, exact_claims
 from regretlab.studies.counterexamples.arms import Arms, T
+from regretlab.studies.counterexamples.runs import both_warm_ups
 from regretlab.studies.counterexamples.shard import checked_cases
 from sympy import Interval, Rational, S
 
@@ -17,36 +18,12 @@ from regretlab.evidence.statements import counterexamples
 from regretlab.parametric import theorems
 from regretlab.parametric.model import Constants
 from regretlab.pipeline.layout import REFERENCE
+from regretlab.pipeline.readings import statements
 from regretlab.pipeline.tables import CLAIM_KEY, read_claims
-
-UNSEEN_PARAMETER = """
-import numpy as np
-
-THETA = np.zeros(2)
-ACTIONS = np.eye(2)
-SIGMA = 1.0
-TAU = 237
-
-
-def predictor(theta, x, a):
-    return theta @ a
-
-
-def predictor_gradient(theta, x, a):
-    return a
-
-
-def reward(theta, x, a):
-    return a[0] * theta[1] ** 2 + a[1] / 2
-
-
-def reward_gradient(theta, x, a):
-    return np.array([0.0, 2 * a[0] * theta[1]])
-"""
 
 
 def verdict(case):
-    (claim,) = claims({"checked_cases": pd.DataFrame(case.rows())}, None)
+    (claim,) = exact_claims(pd.DataFrame(case.rows()))
     return claim.verdict
 
 
@@ -113,10 +90,9 @@ def test_the_symbolic_bound_is_the_librarys():
     assert float(regret.unseen_parameter(S(0), 10**14).conclusion.rhs) == approx(by_library)
 
 
-def test_the_real_algorithm_loses_half_of_every_round_to_the_unseen_parameter(tmp_path):
+def test_the_real_algorithm_loses_half_of_every_round_to_the_unseen_parameter():
     """With the paper's radius and warm-up, and noise ±1. Arm 2's first 118 responses cancel."""
-    (model := tmp_path / "unseen.py").write_text(UNSEEN_PARAMETER)
-    learner = Learner(make_instance(model), "doo", horizon=10**4, rng=0, radius="paper")
+    learner = Learner(make_instance(plan.MODEL, tau=237), "doo", horizon=10**4, rng=0, radius="paper")
     for n in range(237):
         learner.decide()
         learner.observe(np.eye(2)[n % 2], (-1.0) ** (n // 2))
@@ -128,8 +104,43 @@ def test_the_real_algorithm_loses_half_of_every_round_to_the_unseen_parameter(tm
     assert lost == 1000 / 2
 
 
+def test_the_model_file_has_the_erratas_constants():
+    stated = Constants(2, 1.0, kappa_f=1.0, theta_bound=sqrt(2), reward_bound=1.0, hessian_r=2.0, hbar=1.0)
+    assert make_instance(plan.MODEL).constants == approx(stated, abs=1e-9)
+
+
+def test_the_printed_warm_up_loses_what_the_exact_case_says_and_the_repaired_one_only_its_warm_up():
+    runs = both_warm_ups(0, plan.MODEL, [10**14, 10**30], range(20)).groupby(["form", "horizon"]).mean()
+    printed, repaired = runs.loc["printed", 1e14], runs.loc["repaired", 1e30]
+    exact = regret.unseen_parameter(S(0), 10**14).conclusion
+    assert (printed.warm_up, printed.regret) == (237, approx(float(exact.lhs)))
+    assert printed.regret > printed.bound
+    assert repaired.regret == approx(repaired.warm_up / 4, rel=0.05)
+
+
+def simulated_rows(horizon, seed=0):
+    cases = pd.DataFrame(regret.unseen_parameter(S(0), 10**14).rows())
+    data = {"checked_cases": cases, "both_warm_ups": both_warm_ups(seed, plan.MODEL, [horizon], range(80))}
+    return pd.DataFrame(claim.row() for claim in claims(data, None)).assign(study="counterexamples")
+
+
+@pytest.mark.parametrize(("horizon", "expected"), [(10**30, "supported"), (10**20, "inconclusive")])
+def test_the_repair_is_supported_only_where_its_warm_up_ends(horizon, expected):
+    assert list(simulated_rows(horizon).verdict) == ["contradicted", expected]
+
+
+def test_only_the_exact_case_makes_theorem_3_false_and_only_it_is_borrowed():
+    rows, others = simulated_rows(10**30), simulated_rows(10**30, seed=1)
+    pd.testing.assert_frame_equal(counterexamples(rows), counterexamples(others))
+    assert list(counterexamples(rows).form) == ["printed"]
+    repaired = rows[rows.form == "repaired"]
+    for study, standing in (("counterexamples", "unproved"), ("another", "false")):
+        judged = statements(repaired.assign(study=study)).set_index("statement")
+        assert judged.as_printed["cao-gao/theorem-3"] == standing
+
+
 def test_the_reference_holds_exactly_these_cases():
-    fresh = pd.DataFrame(claim.row() for claim in claims({"checked_cases": checked_cases(0)}, None))
+    fresh = pd.DataFrame(claim.row() for claim in exact_claims(checked_cases(0)))
     assert set(fresh.verdict) == {"contradicted"}
     published = counterexamples(read_claims(REFERENCE)).set_index(CLAIM_KEY).estimate
     assert published.to_dict() == approx(fresh.set_index(CLAIM_KEY).estimate.to_dict())

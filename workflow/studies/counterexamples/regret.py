@@ -9,12 +9,12 @@ from .arms import DELTA, Arms, T, extremes
 from .case import AtMost, Counterexample, Exact
 
 ALPHA_F = Rational(1, 16)
-BEND = Rational(1, 40)
+BEND, STRAIGHT = Rational(1, 40), S(0)
 
 
 def cases() -> Iterator[Counterexample]:
     yield unseen_parameter(BEND, 10**14)
-    yield unseen_parameter(S(0), 10**14)
+    yield unseen_parameter(STRAIGHT, 10**14)
     yield small_rewards(Rational(1, 10**7), 100)
 
 
@@ -39,6 +39,11 @@ def _two_arms(bend: Exact) -> tuple[Arms, tuple[Exact, Exact], dict[str, bool]]:
     return model, rewards, hypotheses
 
 
+def printed_warm_up(horizon: int) -> Exact:
+    """τ₃ on the two arms, with γₙ = ∞ and λ₊ = 1.01λ₋."""
+    return ceiling(2 * Rational(101, 100) * log(2 * horizon / DELTA) / log(E / 2))
+
+
 def unseen_parameter(bend: Exact, horizon: int) -> Counterexample:
     """Arm 1 earns θ₂² and reveals only θ₁. Arm 2 earns 1/2 and reveals θ₂, which is 0.
 
@@ -51,9 +56,9 @@ def unseen_parameter(bend: Exact, horizon: int) -> Counterexample:
         logs = 2 * log(n) * log(varsigma * 2 * n * log(2 * n / DELTA) / DELTA)
         return 35 * model.eta(1) * 2 * sqrt(logs) / model.alpha
 
-    # The warm-up alternates the arms for τ₃ rounds, with λ₊ = 1.01λ₋. A sum of signs is 0 or at least 1 in
-    # size, so after at most one more pull of arm 2, |θ̂₂| ≥ 1/pulls. Arm 1's bound rises with |θ̂₂| and with n.
-    tau = ceiling(2 * Rational(101, 100) * log(2 * horizon / DELTA) / log(E / 2))
+    # The warm-up alternates the arms. A sum of signs is 0 or at least 1 in size, so after at most
+    # one more pull of arm 2, |θ̂₂| ≥ 1/pulls. Arm 1's bound rises with |θ̂₂| and with n.
+    tau = printed_warm_up(horizon)
     pulls = ceiling(tau / 2) + 1
     optimism = (hopeful + radius(tau + 1) * abs(hopeful.diff(T)) / sqrt(pulls)).subs(T, 1 / pulls)
     regret = (horizon - tau - 1) * (safe - hopeful.subs(T, 0)) if optimism > safe else S(0)
