@@ -4,7 +4,7 @@ counterexamples: # the exact cases have nothing to set
   runs: 100 # of Theorem 3's case; from 73 on, no failure in any is evidence of a chance below 2δ
 
 coverage:
-  instances: [linear, arms, logistic, rank-one, queue]  # a model's file works too
+  instances: [linear, arms, logistic, single-index, rank-one, queue]  # a model's file works too
   delta: 0.05
   sizes: [200, 2000]  # the verdicts are at the largest
   dimensions: [2, 4, 8]  # of `linear`
@@ -12,6 +12,9 @@ coverage:
   fixed_runs: 2000
   horizon: 1000
   online_runs: 300
+  far_for: [linear, logistic, single-index]  # those of the instances on which Theorem 2 is judged in leaps
+  far_horizon: 1e12
+  far_runs: 200  # from 149 runs on, no failure in any is evidence of 95% coverage
 
 regret:
   instances: [linear, single-index, logistic, arms] # or a model of your own, as a path that ends in .py
@@ -39,7 +42,7 @@ approximation:
   lemma_2_runs: 300
 
 robust:
-  instances: [linear, logistic, rank-one, queue] # names, or files such as examples/poisson_demand.py
+  instances: [linear, logistic, single-index, rank-one, queue] # names, or files such as examples/poisson_demand.py
   sizes: [200, 2000, 20000] # observations; the verdicts are at the largest
   runs: 400 # data sets at each size
   runs_per_shard: 400

@@ -10,6 +10,8 @@ coverage:
   fixed_runs: 2e4
   horizon: 1e4
   online_runs: 2000
+  far_horizon: 1e15
+  far_runs: 2000
 
 regret:
   policies: [doo, doo-exact, greedy, thompson, explore-commit, uniform]

@@ -10,6 +10,8 @@ coverage:
   fixed_runs: 30
   horizon: 200
   online_runs: 10
+  far_for: [linear]
+  far_runs: 4
 
 regret:
   instances: [linear, logistic, arms]

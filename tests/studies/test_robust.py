@@ -43,3 +43,13 @@ def test_fit_set_gives_small_gradients_the_repaired_radius(kappa, radius):
     data = DataSet.drawn(instance, 50, (0, "test"), 0)
     found = fit_set(instance, data.design.actions, data.responses, radius="paper")
     assert found.radius == pytest.approx(radius, abs=1e-3)
+
+
+def test_both_corollaries_are_judged_on_a_nonlinear_f_inside_their_hypotheses():
+    settings = plan.Settings(instances=["single-index"], sizes=[20, 20_000], runs=3, runs_per_shard=3)
+    data = {"decisions": shard.decisions(0, "single-index", [20_000], range(settings.runs))}
+    first, second, _ = analysis.claims(data, settings)
+    assert (first.claim, second.claim) == ("cao-gao/corollary-1", "cao-gao/corollary-2")
+    assert all(first.hypotheses.values()) and first.measured.estimate == second.measured.estimate == 1
+    data["decisions"]["floored"] = 0.0
+    assert "λ_min" in next(analysis.claims(data, settings)).row()["reason"]

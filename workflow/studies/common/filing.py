@@ -13,8 +13,9 @@ from regretlab.parametric.model import Instance
 from regretlab.parametric.oracle import contains
 from regretlab.registry import label
 
+from .hypotheses import ROUNDING, meets_assumption_3
+
 ASYMPTOTIC = 0.03  # the χ² radius aims at its level exactly, where no interval can lie above the line
-ROUNDING = 1e-9
 FITTED = ("REGULAR", "OUTSIDE")  # the outcomes that have an estimate
 ALL_OF_THETA = "the radius at which the set holds all of Θ"
 Hypotheses = dict[str, bool]
@@ -33,7 +34,7 @@ class Case(NamedTuple):
         """Why no row on this case can test a statement of the paper, or nothing if one can."""
         if self.is_file:
             return "the constants come from the model's file, or from a sample of Θ"
-        return "the model breaks Assumption 3" if self.instance.constants.hessian_f else ""
+        return "" if meets_assumption_3(self.instance) else "the model breaks Assumption 3"
 
     def filed(
         self, statement: str, own: str, runs: pd.DataFrame, *departures: str, also: Hypotheses | None = None
@@ -51,12 +52,16 @@ class Case(NamedTuple):
 
     def _met(self, runs: pd.DataFrame) -> Hypotheses:
         instance, c = self.instance, self.instance.constants
-        return {
+        secants = "at sampled actions and points of Θ" if c.hessian_f else "since f is linear and φ′ ≥ α"
+        met = {
             "the noise is σ-sub-Gaussian": instance.noise.sigma <= c.sigma,
             "Θ holds θ*": bool(contains(instance.region, instance.theta)),
             "‖∇f‖ ≤ κ_f on every design": not (runs.longest_gradient > c.kappa_f + ROUNDING).any(),
-            "Assumption 3, since f is linear and φ′ ≥ α": not c.hessian_f and c.slope_low >= c.alpha,
+            f"Assumption 3, {secants}": meets_assumption_3(instance),
         }
+        if c.hessian_f and "floored" in runs:  # on an adaptive design it is part of the event instead
+            met["λ_min(V(θ)) ≥ λ₀ at sampled points of Θ"] = bool(runs.floored[runs.in_event].all())
+        return met
 
 
 def labelled(names: Iterable[str | Path]) -> dict[str, str | Path]:
@@ -67,11 +72,14 @@ def labelled(names: Iterable[str | Path]) -> dict[str, str | Path]:
 
 
 def one_of_each(names: Iterable[str | Path], kind: Callable[[Instance], Hashable]) -> Iterator[Case]:
-    """Every user's file, and the first built-in of each kind, since the others would repeat its fact."""
+    """Every user's file, and the first built-in of each kind, since the others would repeat its fact.
+
+    A model inside the paper's hypotheses is never of one kind with a model outside them.
+    """
     seen: set[Hashable] = set()
     for called, name in labelled(names).items():
         case = Case(called, make_instance(name))
-        key = called if case.is_file else kind(case.instance)
+        key = called if case.is_file else (kind(case.instance), case.outside_the_paper)
         if key not in seen:
             seen.add(key)
             yield case

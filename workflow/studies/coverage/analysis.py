@@ -16,11 +16,13 @@ from regretlab.parametric import theorems
 from regretlab.parametric.model import Instance
 
 from ..common.data_sets import SMALL_FEATURES, SMALL_KAPPA, is_least_squares, with_features_of_length
-from ..common.filing import ASYMPTOTIC, Case, against_all_of_theta, holds, one_of_each
+from ..common.filing import ASYMPTOTIC, Case, Hypotheses, against_all_of_theta, holds, one_of_each
 from .plan import Settings
-from .shard import SMALL_FEATURE_ROWS, USUAL
+from .shard import PICTURE, SMALL_FEATURE_ROWS, USUAL
 
 FIXED, ALL_ROUNDS = "coverage on a fixed design", "coverage on an adaptive design, in all rounds at once"
+IN_LEAPS = "coverage is seen at the decisions of a policy that leaps; Theorem 2 allows any adaptive design"
+NO_RUNS = pd.DataFrame(columns=["instance", "kappa", "radius", "round", "outside", "singular", "no_root"])
 
 
 def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.DataFrame]:
@@ -35,15 +37,27 @@ def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.Da
         columns = ["level", *Interval._fields, "event", "slack", "trivial_slack"]
         return per_group(runs, [*keys, "radius"], measures, columns=columns)
 
-    adaptive = rows_of(data["online"], resized=USUAL, radius="chi2").set_index("instance")
-    irregular = adaptive[["outside", "singular", "no_root"]] > 0
+    online, far = data.get("online", NO_RUNS), data.get("far", NO_RUNS)
+    irregular = rows_of(online, radius="chi2").set_index("instance")[["outside", "singular", "no_root"]] > 0
     return {
         "fixed": by_radius(data["fixed"], "instance", "resized", "n"),
-        "online": by_radius(data["online"], "instance", "resized").assign(n=settings.horizon),
-        "kappa": by_radius(data.get("small_features", pd.DataFrame(columns=["kappa", "radius"])), "kappa"),
+        "online": by_radius(online, "instance").assign(n=settings.horizon),
+        "far": by_radius(far[far.radius != PICTURE], "instance").assign(n=float(settings.far_horizon)),
+        "far-sizes": _sizes(rows_of(far, radius=PICTURE), settings.delta),
+        "kappa": by_radius(data.get("small_features", NO_RUNS), "kappa"),
         "kappa-law": pd.DataFrame(_exact_coverage(settings), columns=["kappa", "radius", "estimate"]),
         "online-outcomes": irregular.groupby("instance").mean().reset_index(),
     }
+
+
+def _sizes(runs: pd.DataFrame, delta: float) -> pd.DataFrame:
+    """The median longest half-axis, the one that would just reach the level in that round, and Θ's radius."""
+
+    def lengths(sets: pd.DataFrame) -> tuple[float, float, float]:
+        reach, theta_bound = sets.reach.median(), make_instance(sets.instance.iloc[0]).constants.theta_bound
+        return reach, reach / _slack(sets, 1 - delta), theta_bound
+
+    return per_group(runs, ["instance", "round"], lengths, columns=["reach", "needed", "theta_bound"])
 
 
 def _exact_coverage(settings: Settings) -> Iterator[tuple[float, str, float]]:
@@ -59,11 +73,18 @@ def _exact_coverage(settings: Settings) -> Iterator[tuple[float, str, float]]:
 def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]:
     if "small_features" in data:
         yield _small_features(rows_of(data["small_features"], kappa=SMALL_KAPPA), settings.delta)
-    fixed, online = rows_of(data["fixed"], n=max(settings.sizes)), data["online"]
+    fixed = rows_of(data["fixed"], n=max(settings.sizes), resized=USUAL)
+    designs = fixed, data.get("online", NO_RUNS), data.get("far", NO_RUNS)
     for case in one_of_each(settings.instances, _kind):
-        for judge, runs in ((_fixed, fixed), (_adaptive, online)):
-            own = rows_of(runs, instance=case.label, resized=USUAL)
-            yield from judge(case, split(own, "radius"), settings.delta)
+        on_fixed, online, far = (split(rows_of(runs, instance=case.label), "radius") for runs in designs)
+        yield from _fixed(case, on_fixed, settings.delta)
+        if far:
+            in_leaps = f"{settings.far_horizon:.0e} rounds; {IN_LEAPS}"
+            yield from _theorem_2(case, far, settings.delta, in_leaps, "coverage-far")
+        else:
+            yield from _theorem_2(case, online, settings.delta)
+        if online:
+            yield from _round_by_round(case, online, settings.delta)
 
 
 def _kind(instance: Instance) -> tuple[bool, bool]:
@@ -83,33 +104,39 @@ def _fixed(case: Case, runs: dict[str, pd.DataFrame], delta: float) -> Iterator[
     """For least squares Lemma 3 is Theorem 1, and the χ² radius is exact under Gaussian noise."""
     repaired, noise, figure = runs["theorem-1"], runs["lemma-3"], "coverage-fixed"
     yield _claim(FIXED, repaired, delta, case.filed("theorem-1", "fixed-design-radius", repaired), figure)
-    has_link = case.instance.model.link.is_variance
-    if has_link and not case.outside_the_paper:
+    if not (is_least_squares(case.instance) or case.outside_the_paper):
         check = "share of data sets whose noise ‖ξ̂‖ is under the bound"
         yield _claim(check, noise, delta, case.filed("lemma-3", "", noise))
-    if has_link or case.is_file:
+    if case.instance.model.link.is_variance or case.is_file:
         ours = case.ours("chi-square-radius", runs["chi2"], "the textbook radius, with the Fisher matrix")
         yield replace(_claim(FIXED, runs["chi2"], delta, ours, figure), rule=at_least(1 - delta, ASYMPTOTIC))
 
 
-def _adaptive(case: Case, runs: dict[str, pd.DataFrame], delta: float) -> Iterator[Claim]:
-    """Theorem 2 allows any adaptive design, so DOO with our own radius may choose it."""
-    all_rounds, figure = runs["equation-14"], "coverage-online"
-    solved = {"the oracle (8) is solved in every round": not (all_rounds.singular + all_rounds.no_root).any()}
-    filed = case.filed("theorem-2", "adaptive-radius", all_rounds, also=solved)
-    yield _claim(ALL_ROUNDS, all_rounds, delta, filed, figure)
+def _theorem_2(
+    case: Case, runs: dict[str, pd.DataFrame], delta: float, departure: str = "", figure: str = ""
+) -> Iterator[Claim]:
+    checks = {"equation-14": ALL_ROUNDS}
     if is_least_squares(case.instance) and not case.outside_the_paper:
-        for statement, check in (
-            ("theorem-2", "coverage on an adaptive design, in the last round"),
-            ("lemma-4", "part I: share of runs whose noise ‖ξ(θ*)‖ is under the bound in the last round"),
-        ):
-            yield _claim(
-                check, runs[statement], delta, case.filed(statement, "", runs[statement], also=solved)
-            )
+        checks["theorem-2"] = "coverage on an adaptive design, in the last round"
+    for radius, check in checks.items():
+        own = runs[radius]
+        filed = case.filed("theorem-2", "adaptive-radius", own, departure, also=_solved(own))
+        yield _claim(check, own, delta, filed, figure)
+
+
+def _round_by_round(case: Case, runs: dict[str, pd.DataFrame], delta: float) -> Iterator[Claim]:
+    """Lemma 4 allows any adaptive design, so DOO with our own radius may choose it."""
+    if is_least_squares(case.instance) and not case.outside_the_paper:
+        check = "part I: share of runs whose noise ‖ξ(θ*)‖ is under the bound in the last round"
+        noise = runs["lemma-4"]
+        yield _claim(check, noise, delta, case.filed("lemma-4", "", noise, also=_solved(noise)))
     source = "Abbasi-Yadkori, Pál & Szepesvári's radius with no ridge, proved only for least squares"
-    yield _claim(
-        ALL_ROUNDS, runs["logdet"], delta, case.ours("logdet-radius", runs["logdet"], source), figure
-    )
+    ours = case.ours("logdet-radius", runs["logdet"], source)
+    yield _claim(ALL_ROUNDS, runs["logdet"], delta, ours, "coverage-online")
+
+
+def _solved(runs: pd.DataFrame) -> Hypotheses:
+    return {"the oracle (8) is solved at every decision": not (runs.singular + runs.no_root).any()}
 
 
 def _claim(check: str, runs: pd.DataFrame, delta: float, filed: dict[str, Any], figure: str = "") -> Claim:

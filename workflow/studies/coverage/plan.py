@@ -8,9 +8,12 @@ from pydantic import Field, model_validator
 
 from regretlab.catalogue.instances import make_instance
 from regretlab.inputs import InputError, Positive, Probability, Strict, within
+from regretlab.parametric.model import Instance
+from regretlab.parametric.numerics.tallies import Tallies
 from regretlab.pipeline.tasks import Task, blocks
 from regretlab.registry import NameOrFile
 
+from ..common.cases import built_in
 from ..common.data_sets import SMALL_KAPPA
 from ..common.filing import labelled
 from . import shard
@@ -18,9 +21,13 @@ from . import shard
 TITLE = "Does the uncertainty set hold the true parameter? (Lemmas 3 and 4, Theorems 1 and 2)"
 FIGURES = {
     "coverage-fixed": "On a fixed design, how often does each radius cover, and with what slack?",
-    "coverage-online": "On DOO's own design, does each radius cover in all rounds at once?",
+    "coverage-online": "On DOO's own design, do the practical radii cover in all rounds at once?",
+    "coverage-far": "When is Theorem 2's set smaller than Θ, and how much smaller could it be?",
     "coverage-kappa": "Does Theorem 1's radius survive small features?",
 }
+Leaping = Annotated[
+    str, built_in(lambda case: not (case.redraws or case.model.arrivals), "one fixed context in every round")
+]
 
 
 class Settings(Strict):
@@ -32,11 +39,14 @@ class Settings(Strict):
     fixed_runs: Annotated[int, within(2, 10**6)]
     horizon: Annotated[int, within(1, 10**5)]
     online_runs: Annotated[int, within(2, 10**5)]
+    far_for: list[Leaping]  # those of the `instances` on which Theorem 2 is judged in leaps
+    far_horizon: Annotated[int, within(10**3, 10**15)]
+    far_runs: Annotated[int, within(2, 10**5)]
 
     @model_validator(mode="after")
     def _past_the_warm_up(self) -> Self:
         tau = max(make_instance(name).warm_up for name in self.instances)
-        least = 2 * max(tau, 2 * max(self.dimensions))
+        least = 2 * tau
         if self.horizon < least:
             raise InputError(f"horizon should be at least {least}, twice the longest warm-up")
         if 3 * self.delta >= 1:
@@ -46,16 +56,29 @@ class Settings(Strict):
 
 def tasks(s: Settings) -> Iterator[list[Task]]:
     """The other dimensions and the small features are variants of `linear`, and run only if it is listed."""
-    kappas = sorted({SMALL_KAPPA, *s.kappas})
+    kappas, sizes = sorted({SMALL_KAPPA, *s.kappas}), sorted(set(s.sizes))
     for label, instance in labelled(s.instances).items():
         dimensions = sorted(set(s.dimensions)) if instance == "linear" else []
-        shared = {"instance": instance, "label": label, "dimensions": dimensions, "delta": s.delta}
-        for fixed, online in zip_longest(blocks(s.fixed_runs, 2000), blocks(s.online_runs, 300)):
+        shared = {"instance": instance, "label": label, "delta": s.delta}
+        far_runs = s.far_runs if instance in s.far_for else 0
+        online_runs = 0 if far_runs and _is_slow_to_refit(make_instance(instance)) else s.online_runs
+        split = blocks(s.fixed_runs, 2000), blocks(online_runs, 300), blocks(far_runs, 200)
+        for fixed, online, far in zip_longest(*split):
             job = []
             if fixed:
-                job.append(Task(shard.fixed, **shared, sizes=sorted(set(s.sizes)), replicates=fixed))
+                job.append(Task(shard.fixed, **shared, dimensions=dimensions, sizes=sizes, replicates=fixed))
             if fixed and instance == "linear":
                 job.append(Task(shard.small_features, kappas=kappas, delta=s.delta, replicates=fixed))
             if online:
                 job.append(Task(shard.online, **shared, horizon=s.horizon, replicates=online))
+            if far:
+                job.append(
+                    Task(shard.far, instance=instance, horizon=s.far_horizon, delta=s.delta, replicates=far)
+                )
             yield job
+
+
+def _is_slow_to_refit(instance: Instance) -> bool:
+    """If every observation is kept apart, solving the oracle in each of N rounds takes N² steps."""
+    statistics = instance.model.statistics
+    return isinstance(statistics, Tallies) and not statistics.merges

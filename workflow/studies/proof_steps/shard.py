@@ -4,20 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from numpy import ndarray as Array
 
 from regretlab.catalogue.model_policies import make_policy
 from regretlab.parametric.design import Design, evaluate
-from regretlab.parametric.model import Instance
 from regretlab.parametric.simulator import run, uniform_design
 from regretlab.parametric.theorems import corollary_3
 from regretlab.parametric.warm_up import exploration_of, parameter_grid
 
 from ..common.cases import make_case
+from ..common.hypotheses import least_secants
 from .potential import grams
 
 ROUNDING = 1e-9
-NEGLIGIBLE = 1e-6  # a ratio whose denominator is smaller is mostly rounding error
 
 
 def explorations(seed: int, instance: str, runs: int, floors: list[float], delta: float) -> pd.DataFrame:
@@ -40,18 +38,6 @@ def explorations(seed: int, instance: str, runs: int, floors: list[float], delta
             rows.append((instance, replicate, floor, *both, needed, longest))
     columns = ["instance", "replicate", "floor", "printed", "repaired", "needed", "longest_gradient"]
     return pd.DataFrame(rows, columns=columns)
-
-
-def least_secants(instance: Instance, design: Design, thetas: Array, start: int) -> tuple[float, float]:
-    """The α that Assumption 3 allows at these θ: at each observation, and summed over the first n ≥ start."""
-    truth, each, summed = evaluate(instance.model, instance.theta, design), np.inf, np.inf
-    for theta in thetas:
-        values = evaluate(instance.model, theta, design)
-        change, linear = values.means - truth.means, values.gradients @ (theta - instance.theta)
-        clear = np.abs(linear) > NEGLIGIBLE
-        each = np.min(change[clear] / linear[clear], initial=each)
-        summed = np.min((np.cumsum(change * linear) / np.cumsum(linear**2))[start - 1 :], initial=summed)
-    return float(each), float(summed)
 
 
 def secants(seed: int, instance: str, replicates: range, horizon: int, delta: float) -> pd.DataFrame:

@@ -21,6 +21,7 @@ from regretlab.streams import stream
 
 from ..common import data_sets
 from ..common.data_sets import DataSet, offline_instance, with_radius
+from ..common.hypotheses import reaches_lambda_0
 
 Row = dict[str, Any]
 PROBES = 24  # the actions that stand for a continuum in the check of coverage
@@ -28,7 +29,7 @@ PICTURE_ATTEMPTS = 21
 RADII = ("theorem-1", "chi2", "zero")
 NEAR_MISSES = ("half theorem-1", "half chi2")
 MEASURES = ["covered", "width", "needed", "certified", "gap", "allowance", "loss"]
-MEASURES += ["rho", "trivial", "farthest", "longest_gradient"]
+MEASURES += ["rho", "trivial", "farthest", "longest_gradient", "floored"]
 
 
 class Judge:
@@ -131,6 +132,7 @@ def _judged(judge: Judge, data: DataSet, radii: tuple[str, ...]) -> Iterator[Row
         return
     fit = sets["chi2"]
     shared = {"outcome": fit.outcome.name, "longest_gradient": data_sets.longest(gradients), "in_event": True}
+    shared["floored"] = reaches_lambda_0(judge.instance, data.design)
     for name in radii:
         if name == "zero":
             yield shared | {"radius": name, "loss": judge.loss(judge.chosen(certain(fit.estimate)))}
