@@ -54,7 +54,7 @@ def test_a_list_with_a_repeat_or_out_of_order_is_refused(study, key, values, mes
 
 def test_settings_that_are_sets_are_written_in_order_so_that_a_second_run_redoes_nothing():
     (study,) = load_run({"studies": "limits"}).studies.values()
-    assert '"bounded": ["arms", "linear", "logistic", "rank-one"]' in study.settings_json
+    assert '"bounded": ["arms", "linear", "logistic", "rank-one", "single-index"]' in study.settings_json
 
 
 @pytest.mark.parametrize(
