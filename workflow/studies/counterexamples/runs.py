@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from regretlab.catalogue.instances import make_instance
 from regretlab.catalogue.model_policies import make_policy
 from regretlab.parametric import leap
 from regretlab.parametric.warm_up import own_guarantee, with_warm_up
+
+from ..common.cases import make_case
 
 GROWTH = 0.1
 
@@ -17,7 +18,7 @@ def both_warm_ups(seed: int, model: Path, horizons: list[int], replicates: range
     from .arms import DELTA  # these import SymPy, which is slow
     from .regret import STRAIGHT, printed_warm_up, unseen_parameter
 
-    instance, delta, rows = make_instance(model), float(DELTA), []
+    instance, delta, rows = make_case(model), float(DELTA), []
     for horizon in horizons:
         repaired = own_guarantee(instance, horizon, delta)
         forms = {
