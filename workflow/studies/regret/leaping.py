@@ -15,6 +15,7 @@ from regretlab.parametric.oracle import contains
 
 from ..common.cases import make_case
 from ..common.growth import AFTER_TWO_THIRDS, DRIFT, PRACTICAL, SQUARE_ROOT, band
+from ..common.hypotheses import meets_assumption_3
 from .plan import CASES, Settings
 from .shard import PROPOSITION_1, THEOREM_3, WIDER
 
@@ -126,6 +127,7 @@ def _filed(runs: pd.DataFrame) -> dict[str, Any]:
         "hypotheses": {
             "the noise is σ-sub-Gaussian": case.noise.sigma <= case.constants.sigma,
             "Θ holds θ*": bool(contains(case.region, case.theta)),
+            "the secant inequality holds (Assumption 3)": meets_assumption_3(case),
             "the warm-up ends before the horizon": warm_up < rounds,
         },
         "event": _in_event(runs).mean(),
