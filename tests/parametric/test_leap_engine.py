@@ -199,3 +199,18 @@ def test_single_index_meets_the_constants_that_it_states():
 def test_what_cannot_leap_is_refused_with_the_reason(name, policy, horizon, settings, message):
     with pytest.raises(InputError, match=message):
         runner(name, policy, horizon, settings)((0,))
+
+
+@pytest.mark.parametrize("theta", [[2, 2], [-2, -2]])
+def test_a_tied_action_loses_nothing_to_rounding(theta):
+    played = runner("logistic", "doo", 10**30, LEAP | {"actions": 4, "theta": theta})((0,))
+    assert played.regret[0] < 100
+
+
+@pytest.mark.parametrize(
+    ("name", "theta", "loss"), [("arms", np.linspace(1, 0, 40).tolist(), 0.5), ("linear", [0.2] * 25, 1)]
+)
+def test_long_leaps_still_explore_every_direction(name, theta, loss):
+    """After 10¹² rounds of exploration the estimate is all but exact, so little is lost after them."""
+    play = runner(name, "explore-commit", 10**18, LEAP | {"theta": theta, "leap_growth": 1})
+    assert [play((k,)).regret[0] for k in range(5)] == pytest.approx([loss * 1e12] * 5, rel=0.05)

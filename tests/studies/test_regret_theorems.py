@@ -82,8 +82,19 @@ def test_the_rule_on_the_dimension(order, bound, verdict):
     orders = {THEOREM_3: order, "wide": order + 0.5}
     rows = [(name, d, run, d ** orders[name]) for name in orders for d in (8, 16, 32) for run in range(3)]
     runs = pd.DataFrame(rows, columns=["series", "dimension", "replicate", "regret"])
-    claim = leaping.dimension_claim(runs.assign(rounds=1e16, bound=bound, trivial=1), THEOREM_3, "")
+    claim = leaping.dimension_claim(
+        runs.assign(rounds=1e16, bound=bound, trivial=1, margin=2, rooted=1), THEOREM_3, ""
+    )
     assert claim.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("exponent", "verdict"), [(0.52, "supported"), (0.6, "contradicted"), (1, "inconclusive")]
+)
+def test_the_rule_for_a_short_warm_up(exponent, verdict):
+    stated = played("linear", LATE)
+    runs = stated.assign(regret=stated.rounds**exponent)
+    assert leaping.short_warm_up_claim(runs, stated, "").verdict == verdict
 
 
 def test_the_near_miss_in_d_is_played_with_its_wider_radius():

@@ -21,7 +21,7 @@ from regretlab.inputs import InputError, Number, Positive, Strict, validated
 from regretlab.parametric.links import IDENTITY, Link, Noise
 from regretlab.parametric.model import Constants, Function, Instance, Model, Region, ball_around
 from regretlab.parametric.numerics.linalg import copy
-from regretlab.parametric.numerics.tallies import Tallies
+from regretlab.parametric.numerics.tallies import BY_ACTION, Tallies
 from regretlab.parametric.oracle import contains
 from regretlab.parametric.settings import (
     MOST_ACTIONS,
@@ -198,7 +198,7 @@ def _model(module: ModuleType, file: Path, sizes: tuple[int, int, int]) -> Model
         name: for_kernels(getattr(module, name), sizes) for name in OF_THETA if hasattr(module, name)
     }
     new_round = _new_round(module)
-    tallies = Tallies() if new_round else Tallies(distinct=lambda instance: len(instance.actions))
+    tallies = Tallies() if new_round else BY_ACTION
     return Model(_link(module), statistics=tallies, **functions, new_round=new_round, files=(file,))  # type: ignore[arg-type]
 
 

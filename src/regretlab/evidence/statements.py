@@ -153,10 +153,11 @@ def _in_words(case: Any) -> str:
 
 
 def _best_evidence(rows: pd.DataFrame) -> tuple[str, str]:
-    """The most decisive check, and among equals the one with the least slack: in words, and its figure."""
+    """The most decisive check, in words, and its figure. Among equals, a headline's or the least slack."""
     if rows.empty:
         return "", ""
-    best = rows.assign(rank=rows.verdict.map(BEST_FIRST.index)).sort_values(["rank", "slack"]).iloc[0]
+    ranks = {"rank": rows.verdict.map(BEST_FIRST.index), "minor": ~rows.figure.str.endswith("-headline")}
+    best = rows.assign(**ranks).sort_values([*ranks, "slack"]).iloc[0]
     outcome = f"{best.verdict.capitalize()}, as {best.form}: {best.check} ({best.instance})."
     slack = "" if pd.isna(best.slack) else f"The slack is {about(best.slack)}."
     caught = f"The near miss ({best.near_miss}) fails." if best.near_miss else ""

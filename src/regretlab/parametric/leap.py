@@ -23,7 +23,7 @@ from regretlab.parametric.links import Link, Noise
 from regretlab.parametric.model import Instance, Model
 from regretlab.parametric.numerics.entry import compiled_for
 from regretlab.parametric.numerics.linalg import copy, norm_in
-from regretlab.parametric.numerics.tallies import Full, Tallies
+from regretlab.parametric.numerics.tallies import BY_ACTION, Full, Tallies
 from regretlab.parametric.oracle import FitStatus, Knowledge, has_estimate
 from regretlab.parametric.schedules import Schedule, as_played, for_machine, unit
 from regretlab.parametric.sets import Belief
@@ -31,9 +31,14 @@ from regretlab.parametric.settings import MOST_STEPPED
 from regretlab.parametric.simulator import MOST_STORED, Played, World, stops_for, summary
 
 USUAL_GROWTH = 0.01
-EXPLORING_LEAPS = 30  # over the growth: how many random actions stand for a stretch of exploration
 DRAWN_RESPONSES = 256  # of a leap's responses, where their sum has no law of its own
 MOST_ROUNDING = 0.01  # as a share of the regret
+TIE = 1e-14  # as a share of β_r: a listed action that loses less is tied with the best
+
+
+class Pace(NamedTuple):
+    growth: float  # of det V in a leap
+    exploring_leaps: float
 
 
 class Leaps(NamedTuple):
@@ -68,13 +73,18 @@ def obstacle(instance: Instance, plan: Schedule) -> str:
     return ""
 
 
+def exploring_leaps(instance: Instance, growth: float) -> float:
+    """How many random actions stand for a stretch of exploration: enough to reach every direction or arm."""
+    return max(30 / min(growth, USUAL_GROWTH), 100.0 * max(instance.theta.size, len(instance.actions)))
+
+
 def most_leaps(instance: Instance, plan: Schedule, growth: float, stops: int = 2) -> int:
     """Ample room: ln det V grows by about d ln N in all. It refuses a run that cannot leap, or be stored."""
     if reason := obstacle(instance, plan):
         raise InputError(f"engine=leap holds one action for many rounds, but {reason}: use engine=step")
     instance = _tallied(instance)
     learning = 3 * (instance.theta.size + 1) * (1 + math.log(plan.horizon)) / math.log1p(growth)
-    most = int(min(plan.horizon, learning + stops * EXPLORING_LEAPS / growth))
+    most = int(min(plan.horizon, learning + stops * exploring_leaps(instance, growth)))
     if math.prod(instance.model.statistics.shape(instance, most)) > MOST_STORED:
         raise InputError("leap_growth: every leap is stored, and this run takes too many: use a larger one")
     return most
@@ -97,31 +107,33 @@ def run(
     regret, leaps = np.zeros(stops.size), Leaps.empty(instance, most if trace else 0)
     try:
         play = compiled_for(_play, instance.model)
-        count, reached, best = play(for_machine(plan), known, world, float(growth), leaps, stops, regret)
+        pace = Pace(float(growth), exploring_leaps(instance, growth))
+        count, reached, best = play(for_machine(plan), known, world, pace, leaps, stops, regret)
     except Full:
         raise InputError(f"{instance.name}: V changes too wildly with θ to leap: use engine=step") from None
     played = summary(instance, plan, checkpoints, regret, known, Leaps(*(part[:count] for part in leaps)))
     if reached < stops[-1]:
-        raise _too_long(instance, f"V is singular to 12 digits from round {reached:.0e} on")
+        raise _too_long(
+            instance, f"V is singular to 12 digits from round {reached:.0e} on", " or a wider radius"
+        )
     continuum = instance.model.continuum
     if continuum and not len(instance.actions):  # in a finite set, the best action loses exactly 0
-        blur = (continuum.shortfall + math.ulp(best)) * stops[-1]
+        blur = (continuum.shortfall + abs(best) * math.ulp(1.0)) * stops[-1]
         if blur > MOST_ROUNDING * regret[-1] and stops[-1] > MOST_STEPPED:
             raise _too_long(instance, f"rounding could be over {MOST_ROUNDING:.0%} of the regret")
     return played
 
 
-def _too_long(instance: Instance, cause: str) -> InputError:
-    return InputError(
-        f"horizon: with this policy on {instance.name}, {cause}: use fewer rounds or a wider radius"
-    )
+def _too_long(instance: Instance, cause: str, remedy: str = "") -> InputError:
+    return InputError(f"horizon: with this policy on {instance.name}, {cause}: use fewer rounds{remedy}")
 
 
 def _tallied(instance: Instance) -> Instance:
     """Tallies keep each leap's residual apart. Normal equations would round the noise away."""
     if isinstance(instance.model.statistics, Tallies):
         return instance
-    return replace(instance, model=replace(instance.model, statistics=Tallies()))
+    tallies = BY_ACTION if len(instance.actions) else Tallies()
+    return replace(instance, model=replace(instance.model, statistics=tallies))
 
 
 @lean
@@ -130,7 +142,7 @@ def _play(
     plan: Schedule,
     known: Knowledge,
     world: World,
-    growth: float,
+    pace: Pace,
     leaps: Leaps,
     stops: Array,
     regret: Array,
@@ -146,8 +158,9 @@ def _play(
         if n > MOST_STEPPED and has_estimate(known.fits) and _failed_fits(known.fits) > failed:
             break
         left = stops[stop] - done
-        rounds = min(left, max(1.0, np.floor(_length(model, plan, known, world, growth, n, stops[stop]))))
-        total += rounds * (best - reward(model, theta, x, a))
+        rounds = min(left, max(1.0, np.floor(_length(model, plan, known, world, pace, n, stops[stop]))))
+        loss = best - reward(model, theta, x, a)
+        total += 0.0 if len(actions) and loss < TIE * plan.terms.constants.reward_bound else rounds * loss
         if count < leaps.radii.size:
             leaps.starts[count], leaps.lengths[count], leaps.radii[count] = done, rounds, rho
             copy(leaps.played[count], a)
@@ -183,18 +196,18 @@ def _share(model: Model, world: World) -> float:
 
 @formula
 def _length(
-    model: Model, plan: Schedule, known: Knowledge, world: World, growth: float, n: float, stop: float
+    model: Model, plan: Schedule, known: Knowledge, world: World, pace: Pace, n: float, stop: float
 ) -> float:
     """How long to hold the action. A random one's length may not depend on it, or some would weigh more."""
     if n <= plan.explores_for or not has_estimate(known.fits):
-        return (stop if n <= plan.explores_for else n) * growth / EXPLORING_LEAPS
+        return (stop if n <= plan.explores_for else n) / pace.exploring_leaps
     if n > plan.learns_for:
         return math.inf
     leverage, a = 0.0, world.action
     for x in world.arrived:
         slope = model.link.slope(model.predictor(known.estimate, x, a))
         leverage += slope * norm_in(known.inverse, model.predictor_gradient(known.estimate, x, a)) ** 2
-    return growth * min(n, 1 / (leverage * _share(model, world)))  # the radius grows with n, as V does not
+    return pace.growth * min(n, 1 / (leverage * _share(model, world)))  # the radius grows even if V does not
 
 
 @lean

@@ -44,7 +44,7 @@ def prepare(
     engine, own = _engine(settings), {key: settings[key] for key in settings if key in for_instance}
     chosen = {key: settings[key] for key in settings if key in for_policy}
     choices = validated(PolicySettings, {"horizon": horizon, **chosen})
-    if own.get("tau") == "paper":
+    if str(own.get("tau")).lower() == "paper":
         built = _warmed_up_as_proved(make_instance(instance, **own | {"tau": None}), choices)
     else:
         built = make_instance(instance, **own)

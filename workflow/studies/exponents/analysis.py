@@ -21,7 +21,7 @@ from regretlab.evidence.runs import by_run, per_group, rows_of
 from regretlab.evidence.verdicts import Claim, Form, Rule, at_most, equals
 from regretlab.pricing.markets import purchase
 
-from .fits import LEADS, RateFit, fits
+from .fits import LEADS, LEARNT, RateFit, fits
 from .plan import Settings
 from .shard import GROWTH
 
@@ -117,6 +117,7 @@ def _over_the_finest(runs: pd.DataFrame) -> Iterator[tuple[str, float, float, fl
 def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]:
     for fit in fits(data, settings):
         yield rate_claim(fit, settings)
+    yield second_term_claim(data["privacy_led"], data["baselines"])
     for _, runs in data["engines"].groupby(["constants", "policy"]):
         yield _engine_claim(runs)
 
@@ -143,6 +144,26 @@ def rate_claim(fit: RateFit, settings: Settings) -> Claim:
         figure="exponents-rates",
         departures=statement.departures,
         asymptotic=fit.asymptotic,
+    )
+
+
+def second_term_claim(runs: pd.DataFrame, baselines: pd.DataFrame) -> Claim:
+    """Our reading, that the second term is a rate and not only a bound. It has the factor ln³T."""
+    (sizes, regrets), (_, wrong) = (
+        by_run(rows_of(runs, wrong=w), "horizon", "regret") for w in (False, True)
+    )
+    d, epsilon = runs.dimension.iloc[0], runs.epsilon.iloc[0]
+    return Claim(
+        claim="regretlab/excess-follows-second-term",
+        check="exponent in T of the regret under central privacy, where privacy makes nearly all of it",
+        instance=f"purchase, d = {d}, ε = {epsilon:g}",
+        form="reconstructed",
+        rule=at_most(d / (d + 4), 3 / np.log(sizes).mean()),
+        measured=rate(sizes, regrets),
+        control=rate(sizes, wrong),
+        near_miss=WRONG_RATE["T"],
+        departures=f"{OUR_CENTRAL}; Theorem 1 bounds the regret and not its slope, so this does not test it",
+        asymptotic=regrets[:, 0].mean() <= LEARNT * rows_of(baselines, dimension=d).never.item() * sizes[0],
     )
 
 

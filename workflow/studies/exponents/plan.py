@@ -18,7 +18,7 @@ from regretlab.pricing.search import PRICES
 from ..common.jobs import in_jobs
 from ..common.lists import EachOnce
 from .engines import engines, schedules
-from .shard import GROWTH, baselines, budgets, leaps, wrong_grids, wrong_noise
+from .shard import GROWTH, baselines, budgets, leaps, privacy_led, wrong_grids, wrong_noise
 
 TITLE = "The rates of private pricing, up to 10^34 customers"
 FIGURES = {
@@ -117,6 +117,9 @@ def _rates(settings: Settings, **runs: object) -> Iterator[Task]:
         yield Task(wrong_grids, policy=policy, epsilon=settings.epsilon, sizes=late, **runs)
     for policy, epsilon in product(PRIVATE, settings.curve_epsilons):
         yield Task(leaps, policy=policy, epsilon=epsilon, sizes=curve, **runs)
+    lowest = [size for size in late if size[0] == min(settings.dimensions)]
+    least = leading_budgets(*max(lowest))[0]
+    yield Task(privacy_led, policy="central", epsilon=least, sizes=lowest, **runs)
     for policy, size in product(PRIVATE, product(settings.dimensions, [max(settings.horizons)])):
         epsilons = leading_budgets(*size) if policy == "central" else settings.epsilons
         for function in (budgets, wrong_noise):

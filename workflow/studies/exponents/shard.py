@@ -45,6 +45,13 @@ def wrong_noise(seed: int, policy: str, epsilons: list[float], size: list[int], 
     return pd.concat(tables)
 
 
+def privacy_led(seed: int, **settings: Any) -> pd.DataFrame:
+    """At a budget so small that privacy makes nearly all the regret: the policy, and its near miss in T."""
+    return pd.concat(
+        [leaps(seed, **settings).assign(wrong=False), wrong_grids(seed, **settings).assign(wrong=True)]
+    )
+
+
 def _cubes(policy: str, horizon: int, d: int, epsilon: float) -> int:
     search: Any = POLICIES[policy]
     return search.variant.side(horizon, d, epsilon) ** d

@@ -20,6 +20,7 @@ from .plan import CASES, Settings
 from .shard import PROPOSITION_1, THEOREM_3, WIDER
 
 FITTED_DECADES = 4
+LEARNT = 1e-3  # a mean loss a round. Above it, the set is still too wide for regret to have a rate
 HALF_STEP = 0.25  # the orders in d at stake are 1, 3/2 and 2
 SAME_REGRET = equals(1, 0.1)
 MOST_LOSS = "the most that any policy can lose"
@@ -75,10 +76,12 @@ def _biases(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def claims(data: Data, settings: Settings) -> Iterator[Claim]:
-    for _, runs in data["theorems"].groupby("instance", sort=False) if "theorems" in data else ():
+    for name, runs in data["theorems"].groupby("instance", sort=False) if "theorems" in data else ():
         departures = f"{LEAPS.format(settings.paper.leap_growth)}; refits at each 10% of growth"
         yield rate_claim(runs, departures)
         yield bound_claim(rows_of(runs, rounds=runs.rounds.max()), departures)
+        if "short_warm_up" in data and len(short := rows_of(data["short_warm_up"], instance=name)):
+            yield short_warm_up_claim(short, runs, departures)
     for series in ORDERS_IN_D if "dimensions" in data else ():
         yield dimension_claim(data["dimensions"], series, LEAPS.format(settings.dimensions.leap_growth))
     for _, runs in data["engines"].groupby("instance", sort=False) if "engines" in data else ():
@@ -87,9 +90,10 @@ def claims(data: Data, settings: Settings) -> Iterator[Claim]:
 
 def rate_claim(runs: pd.DataFrame, departures: str) -> Claim:
     """No logarithm is divided out. A bound above the trivial one predicts no rate."""
-    late = runs[runs.rounds >= 0.99 * runs.rounds.max() / 10**FITTED_DECADES]
-    late = late[late.replicate.isin(rows_of(late, rounds=late.rounds.min()).replicate)]
+    late = _last_decades(runs)
     (rounds, regret), filed = by_run(late, "rounds", "regret"), _filed(late)
+    if late.warmup.sum() > 0.99 * late.regret.sum():
+        departures += "; the warm-up makes nearly all the regret, so this is the exponent of τ"
     return Claim(
         **filed,
         check="exponent in N of the regret, with the statement's own radius and warm-up",
@@ -102,6 +106,30 @@ def rate_claim(runs: pd.DataFrame, departures: str) -> Claim:
     )
 
 
+def short_warm_up_claim(runs: pd.DataFrame, stated: pd.DataFrame, departures: str) -> Claim:
+    """Ours. Where the theorem's warm-up hides all else, this tests Algorithm 1's own decisions."""
+    (rounds, regret), late = by_run(_last_decades(runs), "rounds", "regret"), _last_decades(stated)
+    return Claim(
+        claim="regretlab/square-root-regret",
+        check="exponent in N of the regret, with the radius (14) and a short warm-up",
+        instance=runs.instance.iloc[0],
+        form="practical",
+        rule=SQUARE_ROOT,
+        measured=rate(rounds, regret),
+        control=rate(*by_run(late, "rounds", "rival")),
+        near_miss=AFTER_TWO_THIRDS,
+        figure="regret-headline",
+        departures=f"short warm-up; {departures}; N from {magnitude(rounds[0])} to {magnitude(rounds[-1])}",
+        asymptotic=regret[:, 0].mean() < LEARNT * rounds[0] and has_settled(rounds, regret, DRIFT),
+    )
+
+
+def _last_decades(runs: pd.DataFrame) -> pd.DataFrame:
+    """Of the replicates that ran at every horizon."""
+    late = runs[runs.rounds >= 0.99 * runs.rounds.max() / 10**FITTED_DECADES]
+    return late[late.replicate.isin(rows_of(late, rounds=late.rounds.min()).replicate)]
+
+
 def bound_claim(runs: pd.DataFrame, departures: str) -> Claim:
     """At one horizon."""
     return Claim(
@@ -111,13 +139,14 @@ def bound_claim(runs: pd.DataFrame, departures: str) -> Claim:
         measured=share(runs.regret > runs.bound),
         control=share(runs.regret > runs.bound / 2),
         near_miss="half the bound",
+        slack=runs.bound.iloc[0] / runs.regret.mean(),
         departures=f"{departures}; N = {magnitude(runs.rounds.max())}",
     )
 
 
 def _filed(runs: pd.DataFrame) -> dict[str, Any]:
     """Arguments of `Claim`. The bound has to say something from the first of the horizons."""
-    first, last = (rows_of(runs, rounds=rounds) for rounds in (runs.rounds.min(), runs.rounds.max()))
+    first = rows_of(runs, rounds=runs.rounds.min())
     statement, name, warm_up, rounds = first[["statement", "instance", "warm_up", "rounds"]].iloc[0]
     case = make_case(name, **CASES[name][1])
     return {
@@ -132,13 +161,12 @@ def _filed(runs: pd.DataFrame) -> dict[str, Any]:
         },
         "event": _in_event(runs).mean(),
         "bound": Bound(first.bound.iloc[0], first.trivial.iloc[0], MOST_LOSS),
-        "slack": last.bound.iloc[0] / last.regret.mean(),
         "figure": "regret-headline" if statement == THEOREM_3 else "regret-slopes",
     }
 
 
 def _in_event(runs: pd.DataFrame) -> pd.Series:
-    return (runs.margin >= 1) & runs.rooted
+    return (runs.margin >= 1) & (runs.rooted == 1)
 
 
 def dimension_claim(runs: pd.DataFrame, series: str, departures: str) -> Claim:
@@ -156,6 +184,7 @@ def dimension_claim(runs: pd.DataFrame, series: str, departures: str) -> Claim:
         control=rate(*by_run(rows_of(runs, series=near_miss), "dimension", "regret")),
         near_miss="DOO with a radius that grows by a further √d",
         figure="regret-dimension",
+        event=1.0 if is_ours else _in_event(rows_of(runs, series=series)).mean(),
         departures=f"{PRACTICAL}; " * is_ours
         + f"{departures}; d from {sizes[0]} to {sizes[-1]} at N = {magnitude(runs.rounds.max())}",
         asymptotic=bool(np.all(runs.bound < runs.trivial)) and has_settled(sizes, regret, DRIFT),

@@ -68,7 +68,8 @@ def _event(statement: str, case: Instance, promise: Guarantee, played: simulator
     if not decided.any():
         return {"margin": np.nan, "rooted": False}
     if statement == THEOREM_3:
-        least, floor = 1 / np.linalg.eigvalsh(leaps.inverses[decided]).max(), c.lambda_0
+        watched = leaps.inverses[decided][: None if c.hessian_f else 1]  # for a linear f, V only grows
+        least, floor = 1 / np.linalg.eigvalsh(watched).max(), c.lambda_0
     else:  # of Σaaᵀ, which only grows
         explored = leaps.played[~decided]
         gram = (explored.T * leaps.lengths[~decided]) @ explored
@@ -107,10 +108,11 @@ def dimensions(
     rows = []
     for (series, (world, plan)), replicate in product(played.items(), replicates):
         names = seed, "regret", "dimensions", d, replicate
-        (regret,) = leap.run(world, plan._replace(refit=1.0), names, growth=growth).regret
-        rows.append((series, d, float(horizon), replicate, regret))
-    table = pd.DataFrame(rows, columns=["series", "dimension", "rounds", "replicate", "regret"])
-    return table.assign(bound=promise.bound, trivial=case.constants.reward_bound * horizon)
+        own = leap.run(world, plan._replace(refit=1.0), names, trace=series in stated, growth=growth)
+        event = _event(series, case, stated[series][2], own) if series in stated else {}
+        rows.append({"series": series, "replicate": replicate, "regret": own.regret[0], **event})
+    sizes = {"dimension": d, "rounds": float(horizon), "trivial": case.constants.reward_bound * horizon}
+    return pd.DataFrame(rows).assign(**sizes, bound=promise.bound).astype({"rooted": float})
 
 
 def engines(

@@ -12,7 +12,7 @@ from regretlab.parametric import links
 from regretlab.parametric.model import Constants, Instance, Model, Region, ball_around
 from regretlab.parametric.models import linear
 from regretlab.parametric.models.bent_sphere import sphere_under
-from regretlab.parametric.numerics.tallies import Tallies
+from regretlab.parametric.numerics.tallies import BY_ACTION, Tallies
 from regretlab.parametric.settings import ActionCount, InstanceSettings
 
 
@@ -36,7 +36,7 @@ MODEL = Model(
     extreme_reward=_extreme_reward,
     exact_rank=linear.extreme_predictor,
 )
-TALLIED = replace(MODEL, statistics=Tallies(distinct=lambda instance: len(instance.actions)))
+TALLIED = replace(MODEL, statistics=BY_ACTION)
 ON_SPHERE = replace(MODEL, continuum=sphere_under(links.logistic, links.logistic_slope, _bend))
 
 

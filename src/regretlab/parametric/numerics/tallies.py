@@ -82,3 +82,6 @@ class Tallies(Statistics):
     @property
     def merges(self) -> bool:
         return self.distinct is not None
+
+
+BY_ACTION = Tallies(distinct=lambda instance: len(instance.actions))  # for a fixed context and listed actions
