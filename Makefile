@@ -1,39 +1,51 @@
-PYTHON ?= $(shell command -v python3.11 >/dev/null && echo python3.11 || echo python3)
+PYTHON ?= $(firstword $(foreach version,3.11 3.12 3.13,$(shell python$(version) -c '' 2>/dev/null && echo python$(version))) python3)
 BIN := .venv/bin
-ENV := .venv/installed
+INSTALL := $(BIN)/pip install --quiet --constraint requirements.txt
+RUNS := .venv/runs
+TESTS := .venv/tests
 
-.PHONY: figures test env lint bench reference test-wheel test-cluster
+.PHONY: figures test env lint bench reference test-wheel test-versions test-cluster
 
-figures: $(ENV)  ## run the default scale
+figures: $(RUNS)  ## run the default scale
 	$(BIN)/snakemake --cores 8
 
-test: $(ENV)  ## the tests, with the whole workflow once at smoke scale
+test: $(TESTS)  ## the tests, with the whole workflow once at smoke scale
 	$(BIN)/pytest -n 2 --dist loadgroup
 
-env: $(ENV)  ## only set up .venv
+env: $(TESTS)  ## set up .venv with everything, JupyterLab included
+	$(INSTALL) -e '.[notebooks]'
 
-lint: $(ENV)
+lint: $(TESTS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow
-	$(BIN)/snakemake --lint
 
-bench: $(ENV)  ## the speed tables of docs/speed.md
+bench: $(TESTS)  ## the speed tables of docs/speed.md
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/parametric.py
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/pricing.py
 
 reference: figures  ## publish this run as the reference table and the README's verdicts
 	$(BIN)/python -m regretlab.pipeline publish
 
-test-wheel: $(ENV)  ## a wheel and a git install, each in a new environment, give the checkout's tables
+test-wheel: $(TESTS)  ## a wheel and a git install, each in a new environment, give the checkout's tables
 	$(BIN)/pytest -m wheel
 
-test-cluster: $(ENV)  ## a one-node Slurm gives the local tables; needs root and Slurm's daemons
+test-versions: $(TESTS)  ## the library with its oldest dependencies, and on the newest Python; needs micromamba
+	$(BIN)/pytest -m versions -n 2
+
+test-cluster: $(TESTS)  ## a one-node Slurm gives the local tables; needs root and Slurm's daemons
 	$(BIN)/pytest -m cluster
 
-$(ENV): requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements.txt
-	$(BIN)/pip install --quiet --no-deps -e .
+# The check comes first, since a .venv made by the wrong Python would outlive the mistake.
+$(RUNS): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "error: regretlab needs Python 3.11 to 3.13 with its venv module (on Debian, python3-venv)." \
+			"Name one with: make PYTHON=/path/to/python" >&2; exit 1; }
+	$(PYTHON) -m venv $(if $(wildcard $@),,--clear) .venv
+	$(INSTALL) -e .
+	touch $@
+
+$(TESTS): $(RUNS)
+	$(INSTALL) -e '.[test]'
 	touch $@

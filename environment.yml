@@ -3,8 +3,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
+  - python=3.13 # the newest for which no dependency needs a compiler
   - pip
   - pip:
-      - -r requirements.txt
-      - -e .
+      - --constraint requirements.txt
+      - -e .[test]
