@@ -7,38 +7,38 @@ coverage:
   sizes: [20, 200, 2000, 2e4]
   dimensions: [2, 4, 8, 16]
   kappas: [0.15, 0.21, 0.25, 0.3, 0.35, 0.4, 0.6]
-  fixed_runs: 2e4
+  fixed_runs: 1e4
   horizon: 1e4
-  online_runs: 2000
+  online_runs: 900
   far_horizon: 1e15
-  far_runs: 2000
+  far_runs: 1000
 
 regret:
   policies: [doo, doo-exact, greedy, thompson, explore-commit, uniform]
-  growth: { horizon: 1e6, runs: 100 }
-  exact: { horizon: 1e6, runs: 20 }
-  long: { horizon: 1e7, runs: 20 }
-  paper: { runs: 400 }
-  dimensions: { values: [8, 16, 32, 64], horizon: 1e18, runs: 8 }
-  engines: { horizon: 1e5, runs: 1000 }
+  growth: { horizon: 1e6, runs: 48 }
+  exact: { horizon: 1e6, runs: 10 }
+  long: { horizon: 1e7, runs: 12 }
+  paper: { runs: 200 }
+  dimensions: { values: [8, 16, 32, 64], horizon: 1e18, runs: 5 }
+  engines: { horizon: 1e5, runs: 400 }
   rounds_per_shard: 5e7
 
 approximation:
   sizes: [200, 630, 2000, 6300, 20000, 63000]
-  runs: 300
-  runs_per_shard: 150
+  runs: 150
+  runs_per_shard: 75
   lemma_2_runs: 5000
 
 robust:
   sizes: [200, 630, 2000, 6300, 20000, 63000, 200000]
-  runs: 4000
-  runs_per_shard: 1000
+  runs: 1600
+  runs_per_shard: 800
 
 applications:
   policies: [doo, doo-exact, greedy, thompson, explore-commit, uniform]
   waits: { customers: 2e6, runs: 100 }
-  growth: { horizon: 1e6, runs: 48 }
-  exact: { horizon: 31623, runs: 12 }
+  growth: { horizon: 1e6, runs: 24 }
+  exact: { horizon: 31623, runs: 8 }
   long: { horizon: 1e7, runs: 10 }
   rounds_per_shard: 5e7
 
@@ -51,22 +51,22 @@ proof-steps:
 limits:
   radii: [logdet, paper, lemma4]
   horizon: 1e4
-  runs: 1000
+  runs: 600
   freedoms: [2.5, 3, 4, 5, 10]
   factors: [2, 4, 8, 32, 128, 512, 2048]
 
 privacy:
   epsilons: [0.01, 0.03, 0.1, 0.3, 1, 3, 10]
-  runs: 1000
-  runs_per_shard: 500
+  runs: 300
+  runs_per_shard: 300
 
 exponents:
-  runs: 200
+  runs: 100
   runs_per_shard: 50
   cube_pairs: 2
-  engine_runs: 40000
-  theory_runs: 60
-  schedule_runs: 300
+  engine_runs: 20000
+  theory_runs: 40
+  schedule_runs: 100
 
 pricing-proof:
   cases: # the first two on the theorem's own grid
@@ -98,13 +98,13 @@ frontier:
     - { market: purchase, dimension: 1 }
     - { market: purchase, dimension: 3 }
     - { market: linear-demand, prices: [0.5, 7.5] }
-  runs: 1000
-  rival_runs: 200
-  coverage_runs: 5000
+  runs: 300
+  rival_runs: 60
+  coverage_runs: 2000
   audit_draws: 5e5
 
 sales:
-  redraws: 1e4
+  redraws: 4000
   epsilons: [0.1, 0.3, 1, 3, 10]
   customers: [500, 5e3, 5e4, 5e5]
-  runs: 80
+  runs: 48
