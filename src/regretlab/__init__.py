@@ -19,6 +19,7 @@ _HOMES = {
     "Learner": "regretlab.running.learner",
     "Seller": "regretlab.running.seller",
     "Declared": "regretlab.pricing.market",
+    "price_log": "regretlab.extras.saleslog.advice",
     "InputError": "regretlab.inputs",
     # For a study of your own.
     **dict.fromkeys(["Strict", "within"], "regretlab.inputs"),

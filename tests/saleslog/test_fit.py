@@ -36,7 +36,7 @@ def two_prices(sold_at_1, sold_at_2, each=10):
 def test_the_apple_survey_gives_the_check_values(apple_file):
     fit = fit_log(read_log(apple_file, apple.OPTIONS).offers, apple.OPTIONS)
     expected = {"intercept": -0.12887, "ecoprc": -3.67055, "regprc": 3.24013, "educ": 0.12555}
-    assert len(fit.sold) == 660
+    assert len(fit.offered) == 660
     assert fit.coefficients.estimate.to_dict() == pytest.approx(expected, abs=5e-6)
 
 
@@ -121,7 +121,7 @@ def test_demand_that_ignores_price_is_refused(options):
 def test_a_cost_must_leave_a_margin(offers, options):
     with pytest.raises(InputError, match="not below the highest price"):
         fit_log(offers, options(cost=offers.price.max()))
-    assert fit_log(offers, options(cost=5)).terms == (5, offers.price.max(), 5)
+    assert fit_log(offers, options(cost=5)).terms == (5, offers.price.max(), 5, ())
 
 
 def test_a_design_past_the_limit_is_refused(offers, options, monkeypatch):
@@ -137,9 +137,8 @@ def test_one_exception_among_many_rows_ends_a_separation():
     assert refusals.separating_direction(rows, sold) is not None
     sold[4001] = 1
     assert refusals.separating_direction(rows, sold) is None
-    assert fit_log(pd.DataFrame({"price": price, "sold": sold}), Options(price="price", sold="sold")).sold[
-        4001
-    ]
+    fit = fit_log(pd.DataFrame({"price": price, "sold": sold}), Options(price="price", sold="sold"))
+    assert fit.customers.chance(price).sum() == pytest.approx(sold.sum())
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)

@@ -13,7 +13,7 @@ from regretlab.extras.saleslog.prices import LOWER, Customers, PriceTerms, best_
 
 def nearly_certain(log_odds, slope):
     zeros = np.zeros(len(log_odds))
-    return Customers(0.0, slope, np.array(log_odds, float), zeros + 1e-20, zeros, 0.0)
+    return Customers(0.0, zeros + slope, np.array(log_odds, float), zeros + 1e-20, zeros, zeros)
 
 
 @settings(derandomize=True, max_examples=30, deadline=None)

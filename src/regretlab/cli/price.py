@@ -3,7 +3,7 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -14,7 +14,12 @@ def _option(flag: str, metavar: str | None, text: str) -> typer.models.OptionInf
 
 
 def price(
-    log: Annotated[Path, Argument(metavar="LOG.csv", help="A row for each offer, whether it sold or not.")],
+    log: Annotated[
+        Path,
+        Argument(
+            metavar="LOG.csv", help="A row for each offer, sold or not. Also .xlsx, .parquet, .dta or .gz."
+        ),
+    ],
     price: Annotated[str, _option("--price", "COLUMN", "The price offered.")],
     sold: Annotated[str, _option("--sold", "COLUMN", "The outcome: 1/0, yes/no or TRUE/FALSE.")],
     features: Annotated[
@@ -26,6 +31,33 @@ def price(
     quantities: Annotated[
         bool, _option("--quantities", None, "Count any positive amount in --sold as one sale.")
     ] = False,
+    sale: Annotated[
+        list[str] | None, _option("--sale", "A,B", "The values of --sold that mean a sale, such as Won.")
+    ] = None,
+    blanks: Annotated[
+        list[str] | None, _option("--blanks", "A,B", "Columns in which a blank is a label, or no sale.")
+    ] = None,
+    trials: Annotated[
+        str | None, _option("--trials", "COLUMN", "The count of a row's offers; --sold counts its sales.")
+    ] = None,
+    cluster: Annotated[
+        str | None, _option("--cluster", "COLUMN", "What makes rows alike, such as the day.")
+    ] = None,
+    slope_by: Annotated[
+        list[str] | None, _option("--slope-by", "A,B", "Segments, each with its own slope in price.")
+    ] = None,
+    demand: Annotated[
+        str,
+        _option(
+            "--demand", "linear|log|levels", "Log-odds linear in price or its log, or free at each price."
+        ),
+    ] = "linear",
+    prices: Annotated[
+        list[str] | None, _option("--prices", "4.99,7.99", "The only prices that may be charged.")
+    ] = None,
+    new: Annotated[
+        Path | None, _option("--for", "NEW.csv", "Put these customers' prices in --out, not the log's.")
+    ] = None,
     decimal: Annotated[
         str | None, _option("--decimal", "point|comma", "The decimal mark, where 1,234 is ambiguous.")
     ] = None,
@@ -35,7 +67,9 @@ def price(
         str, _option("--radius", "chi2|paper", "chi2 is asymptotic; paper is Cao & Gao's, and far wider.")
     ] = "chi2",
     delta: Annotated[str, _option("--delta", "NUMBER", "The chance that the certificate fails.")] = "0.05",
-    out: Annotated[Path | None, _option("--out", "FILE", "Write each row's prices as CSV.")] = None,
+    out: Annotated[
+        Path | None, _option("--out", "FILE", "Write each row's prices: .csv, .xlsx or .parquet.")
+    ] = None,
     keep: Annotated[
         list[str] | None, _option("--keep", "A,B", "Further columns to copy to --out, such as an id.")
     ] = None,
@@ -44,36 +78,26 @@ def price(
     ] = None,
     as_json: Annotated[bool, _option("--json", None, "Print one JSON object.")] = False,
 ) -> None:
-    """Fit logistic demand to a log of offers, and give each row a plug-in and a robust price."""
-    from regretlab.extras.saleslog import outputs, report
-    from regretlab.extras.saleslog.fit import fit_log
-    from regretlab.extras.saleslog.options import Options, split_names
-    from regretlab.extras.saleslog.prices import personal_prices
-    from regretlab.extras.saleslog.reading import read_log
-    from regretlab.extras.saleslog.support import support_of
-    from regretlab.inputs import validated
+    """Fit logistic demand to a log of offers, test it, and give each row a plug-in and a robust price."""
+    from regretlab.extras.saleslog import outputs
+    from regretlab.extras.saleslog.advice import price_log
+    from regretlab.extras.saleslog.options import split_names
 
-    columns = {"price": price, "sold": sold, "features": split_names(*features or [])}
-    reading = {"categories": split_names(*categories or []), "quantities": quantities, "decimal": decimal}
-    pricing = {"cost": cost, "radius": radius, "delta": delta}
-    options = validated(Options, {**columns, **reading, "encoding": encoding, **pricing})
-    outputs.check_targets(log, out, plot)
-
-    table = read_log(log, options, split_names(*keep or []))
-    fit = fit_log(table.offers, options)
-    prices = personal_prices(fit.customers, fit.terms)
-    support = support_of(table.offers, options)
-    summary = report.summarise(table, fit, prices, support, options)
+    outputs.check_targets(log, new, out, plot)
+    lists = {"features": features, "categories": categories, "slope_by": slope_by, "keep": keep}
+    lists |= {"sale": sale, "blanks": blanks, "prices": prices}
+    options: dict[str, Any] = {name: split_names(*given or []) for name, given in lists.items()}
+    options |= {"quantities": quantities, "trials": trials, "decimal": decimal, "encoding": encoding}
+    options |= {"cluster": cluster, "demand": demand, "cost": cost, "radius": radius, "delta": delta}
+    advice = price_log(log, price, sold, new=new, **options)
 
     writers = {
-        out: partial(
-            outputs.write_prices, table.offers, prices.assign(extrapolated=support.excludes_either(prices))
-        ),
-        plot: partial(outputs.write_plot, fit, summary["flat_price"], price),
+        out: partial(outputs.write_prices, advice.prices, str(out)),
+        plot: partial(outputs.write_plot, advice.fit, advice.summary["flat_price"], price),
     }
     outputs.write_all({file: write for file, write in writers.items() if file})
     if as_json:
-        typer.echo(json.dumps(summary, allow_nan=False))
+        typer.echo(json.dumps(advice.summary, allow_nan=False))
     else:
-        typer.echo("\n".join(report.as_lines(summary)))
+        typer.echo(repr(advice))
         typer.echo(f"Each row's prices are in {out}." if out else "Add --out FILE to get each row's prices.")

@@ -33,12 +33,12 @@ def best_margin(x: np.ndarray) -> float:
 
 
 def market_of(fit: DemandFit) -> Market:
-    customers, (low, high, cost) = fit.customers, fit.terms
+    customers, (low, high, cost, _) = fit.customers, fit.terms
     unit = high - cost
     at_cost = customers.log_odds_at(cost)
     rank = (pd.Series(at_cost).rank().to_numpy() - 0.5) / len(at_cost)
     best = (plugin_prices(customers, fit.terms) - cost) / unit
-    rows = np.column_stack([rank, at_cost, np.full_like(rank, customers.slope * unit), best])
+    rows = np.column_stack([rank, at_cost, customers.slope * unit, best])
     return Market(
         Declared(1, ((low - cost) / unit, 1.0), (0.0, 1.0), (0.0, 1.0)),
         lambda rng, count: rows[rng.integers(len(rows), size=count)],

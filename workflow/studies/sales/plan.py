@@ -41,11 +41,15 @@ class OwnLog(Options):
 
     @model_validator(mode="after")
     def _can_be_answered(self) -> Self:
+        for key in ("trials", "cluster", "demand", "prices"):  # the redraws and the market have none of these
+            if getattr(self, key) != Options.model_fields[key].default:
+                raise InputError(f"the study does not take '{key}', which only `regretlab price` does")
         try:
             fit_log(read_log(self.file, self).offers, self)
         except InputError as error:
-            flags = rf"(?<= )--({'|'.join(Options.model_fields)})\b"
-            raise InputError(re.sub(flags, r"sales.log.\1", str(error))) from None
+            message = str(error).replace("--slope-by", "--slope_by")
+            flags = rf"(?<!\S)--({'|'.join(Options.model_fields)})\b"
+            raise InputError(re.sub(flags, r"sales.log.\1", message)) from None
         return self
 
 

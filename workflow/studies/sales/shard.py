@@ -41,7 +41,7 @@ def fitted(seed: int, log: Path | str, options: dict[str, Any]) -> pd.DataFrame:
     flat = best_flat_price(fit.customers, fit.terms)
     overall = {
         "rows": len(prices),
-        **fit.terms._asdict(),
+        **{name: getattr(fit.terms, name) for name in ("low", "high", "cost")},
         "flat_price": flat,
         "flat_revenue": fit.terms.revenue(fit.customers, flat).mean(),
         **prices.mean(),

@@ -14,6 +14,7 @@ from regretlab.inputs import InputError
 NO_VALUE = ["na", "n/a", "#n/a", "nan", "null", "none"]  # not among labels, where NA may be a region
 YES = ["yes", "y", "true", "t", "ja", "wahr", "oui", "vrai", "sí", "verdadero"]
 NO = ["no", "n", "false", "f", "nein", "falsch", "non", "faux", "falso"]
+MOST_LEVELS = 60
 LARGEST = 1e100  # squares must not overflow
 
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|kr|zł)"
@@ -49,7 +50,7 @@ class Numerals(NamedTuple):
 
 
 def numerals(cells: pd.Series) -> Numerals:
-    bare = _where(cells, _DRESSED, _undressed)
+    bare = where_found(cells, _DRESSED, _undressed)
     patterns = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
     return Numerals(cells, bare, {mark: bare.str.fullmatch(form) for mark, form in patterns.items()})
 
@@ -60,7 +61,7 @@ def _undressed(cells: pd.Series) -> pd.Series:
     return bare.str.replace(rf"^([+-]?) *{_UNIT} *| *{_UNIT}$", r"\1", regex=True).str.strip()
 
 
-def _where(cells: pd.Series, pattern: str, change: Callable[[pd.Series], pd.Series]) -> pd.Series:
+def where_found(cells: pd.Series, pattern: str, change: Callable[[pd.Series], pd.Series]) -> pd.Series:
     """Change only the cells that hold the pattern, since finding is far cheaper than replacing."""
     found = cells.str.contains(pattern)
     return cells.mask(found, change(cells[found])) if found.any() else cells
@@ -79,7 +80,7 @@ def numbers(column: Numerals, mark: str | None, may_be_labels: bool = False) -> 
     if bare is not cells:
         _one_unit(cells)
     thousands = "[. ]" if mark == "comma" else "[, ]"
-    plain = _where(bare, thousands, lambda grouped: grouped.str.replace(thousands, "", regex=True))
+    plain = where_found(bare, thousands, lambda grouped: grouped.str.replace(thousands, "", regex=True))
     values = (
         (plain.str.replace(",", ".") if mark == "comma" else plain).astype("float64[pyarrow]").astype(float)
     )
@@ -106,7 +107,7 @@ def answers(cells: pd.Series) -> pd.Series:
 
 
 def says(cells: pd.Series, words: list[str]) -> pd.Series:
-    return cells.str.fullmatch("|".join(words), case=False)
+    return cells.str.fullmatch(f"(?:{'|'.join(words)})", case=False)
 
 
 def labels(cells: pd.Series) -> pd.Series:
@@ -115,8 +116,12 @@ def labels(cells: pd.Series) -> pd.Series:
     return tidy.groupby(tidy.str.normalize("NFKC").str.casefold()).transform("first")
 
 
+def are_labels(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.CategoricalDtype)
+
+
 def refuse(cells: pd.Series, bad: pd.Series, problem: str) -> None:
     """Name the first bad cell, if there is one."""
     if np.any(bad):
         row = bad.idxmax()
-        raise InputError(f"row {row}, column {cells.name!r}: {cells[row][:40]!r} {problem}")
+        raise InputError(f"row {row}, column {cells.name!r}: {str(cells[row])[:40]!r} {problem}")

@@ -5,16 +5,25 @@ import pandas as pd
 
 from regretlab.extras.saleslog.fit import DemandFit
 from regretlab.extras.saleslog.prices import FITTED, LOWER, UPPER
+from regretlab.streams import stream
 
+SAMPLE = 100_000  # customers, past which a drawn curve no longer changes
 POINTS = 25
 BINS = 10
 SIDES = {"estimate": FITTED, "low": LOWER, "high": UPPER}
 
 
+def _mean_chances(fit: DemandFit, prices: np.ndarray, side: int) -> list[float]:
+    some = stream(0, "curves").permutation(len(fit.offered))[:SAMPLE]
+    customers, weights = fit.customers.take(some), fit.outcomes.trials[some]
+    return [np.average(customers.chance(price, side), weights=weights) for price in prices]
+
+
 def demand_curve(fit: DemandFit) -> pd.DataFrame:
     """The band is the mean of the customers' own bounds, so it holds at all prices at once."""
-    prices = np.linspace(fit.offered.min(), fit.offered.max(), POINTS)
-    means = {name: [fit.customers.chance(p, side).mean() for p in prices] for name, side in SIDES.items()}
+    levels = fit.customers.levels
+    prices = np.linspace(fit.offered.min(), fit.offered.max(), POINTS) if levels is None else levels
+    means = {name: _mean_chances(fit, prices, side) for name, side in SIDES.items()}
     return pd.DataFrame({"price": prices, **means})
 
 
@@ -24,13 +33,13 @@ def observed_demand(fit: DemandFit) -> pd.DataFrame:
     Those offered one price may differ from the rest, so a share is adjusted to the whole log's customers:
     it is the curve plus the group's mean residual. A point far from the curve shows a poor fit.
     """
-    chance = fit.customers.chance(fit.offered)
-    rows = pd.DataFrame(
-        {"price": fit.offered, "residual": fit.sold - chance, "variance": chance * (1 - chance)}
-    )
-    few = rows.price.nunique() <= 2 * BINS
-    groups = rows.groupby(fit.offered if few else pd.qcut(fit.offered, BINS, labels=False, duplicates="drop"))
-    means = groups.mean()
-    shares = means.residual + [fit.customers.chance(price).mean() for price in means.price]
-    errors = np.sqrt(means.variance / groups.size())
-    return pd.DataFrame({"price": means.price, "estimate": shares, "error": errors}).reset_index(drop=True)
+    (sold, trials, _), chance = fit.outcomes, fit.customers.chance(fit.offered)
+    expected = trials * chance
+    parts = {"paid": trials * fit.offered, "residual": sold - expected, "variance": expected * (1 - chance)}
+    few = len(fit.design.offered) <= 2 * BINS or fit.customers.levels is not None
+    groups = fit.offered if few else pd.qcut(fit.offered, BINS, labels=False, duplicates="drop")
+    sums = pd.DataFrame({"trials": trials, **parts}).groupby(groups).sum()
+    prices = sums.index if few else sums.paid / sums.trials
+    shares = sums.residual / sums.trials + _mean_chances(fit, prices, FITTED)
+    errors = np.sqrt(sums.variance) / sums.trials
+    return pd.DataFrame({"price": prices, "estimate": shares, "error": errors}).reset_index(drop=True)

@@ -1,26 +1,52 @@
-"""The design matrix of a log: an intercept, the price, and the features, with a column for each label."""
+"""The design matrix of a log: an intercept, the price's terms, the features, and any products of the two."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from regretlab.extras.saleslog.cells import MOST_LEVELS, are_labels, refuse
 from regretlab.extras.saleslog.options import Options
 from regretlab.extras.saleslog.table import MOST_CELLS
 from regretlab.inputs import InputError
 
-PRICE = 1  # the price's column
+PRICE = 1  # the column of the price's first term
 MOST_COEFFICIENTS = 100
+Columns = Iterator[tuple[str, np.ndarray]]
 
 
 @dataclass(frozen=True)
-class Regressors:
+class Design:
     """Columns are centred and scaled, so that no result depends on their units."""
 
-    matrix: np.ndarray
+    options: Options
+    offered: np.ndarray  # the distinct prices, in order
     names: list[str]
     centres: np.ndarray
     scales: np.ndarray
+
+    def rows(self, customers: pd.DataFrame, price: np.ndarray | float | None = None) -> np.ndarray:
+        """Each customer's z at this price, or else at the price that was offered."""
+        matrix = np.empty((len(customers), len(self.names)), order="F")
+        for j, (_, values) in enumerate(self.columns(customers, price)):
+            matrix[:, j] = (values - self.centres[j]) / self.scales[j]
+        return matrix
+
+    def columns(self, customers: pd.DataFrame, price: np.ndarray | float | None = None) -> Columns:
+        at = np.asarray(customers[self.options.price] if price is None else price)
+        yield "intercept", np.ones(1)
+        yield from self._price_terms(at)
+        yield from feature_columns(customers, self.options.all_features)
+        for segment, members in feature_columns(customers, self.options.slope_by):
+            yield from ((f"{term}:{segment}", values * members) for term, values in self._price_terms(at))
+
+    def _price_terms(self, price: np.ndarray) -> Columns:
+        name = self.options.price
+        if self.options.demand == "levels":
+            yield from ((f"{name}={level:.15g}", price == level) for level in self.offered[1:])
+        else:
+            yield (f"log({name})", np.log(price)) if self.options.demand == "log" else (name, price)
 
     def in_own_units(self) -> np.ndarray:
         """The matrix that maps coefficients of the scaled columns to those of the log's own."""
@@ -29,45 +55,58 @@ class Regressors:
         return change
 
 
-def regressors_of(offers: pd.DataFrame, options: Options) -> Regressors:
+def feature_columns(customers: pd.DataFrame, names: list[str]) -> Columns:
     """A text column's first label, in alphabetical order, is the baseline of the others."""
-    prices = offers[options.price]
-    if prices.min() == prices.max():
-        raise InputError(
-            f"the log has one price only ({prices.iloc[0]:g}), so it cannot show what others would do"
-        )
-    columns = [(options.price, prices)]
-    _check_size(len(offers), 2 + sum(_width(offers[name]) for name in options.all_features))
+    for name in names:
+        column = customers[name].array
+        if are_labels(column):
+            yield from ((f"{name}={x}", column.codes == j) for j, x in enumerate(column.categories) if j)
+        else:
+            yield name, np.asarray(column)
+
+
+def design_of(offers: pd.DataFrame, options: Options) -> Design:
+    offered = np.unique(offers[options.price])
+    _check_prices(offers[options.price], offered, options.demand)
+    design = Design(options, offered, [], np.empty(0), np.empty(0))
+    names = [name for name, _ in design.columns(offers.head(1))]
+    _check_size(len(offers), len(names), offers[options.trials].sum() if options.trials else len(offers))
     for name in options.all_features:
-        column = offers[name]
-        if (column == column.iloc[0]).all():
+        if (offers[name] == offers[name].iloc[0]).all():
             raise InputError(
                 f"the column {name!r} is constant, so collinear with the intercept: leave it out"
             )
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            columns += [(f"{name}={level}", column == level) for level in column.cat.categories[1:]]
-        else:
-            columns.append((name, column))
-    names = ["intercept", *(name for name, _ in columns)]
     if len(set(names)) < len(names):
         raise InputError(f"two coefficients would be named {max(names, key=names.count)!r}: rename a column")
-    centres = np.array([0.0, *(values.mean() for _, values in columns)])
-    scales = np.array([1.0, *(values.std() or 1.0 for _, values in columns)])
-    matrix = np.ones((len(offers), len(names)))
-    for j, (_, values) in enumerate(columns, 1):
-        matrix[:, j] = (values.to_numpy(float) - centres[j]) / scales[j]
-    return Regressors(matrix, names, centres, scales)
+    centres, scales = np.array([(x.mean(), x.std() or 1.0) for _, x in design.columns(offers)]).T
+    return replace(design, names=names, centres=np.r_[0.0, centres[1:]], scales=scales)
 
 
-def _width(column: pd.Series) -> int:
-    return len(column.cat.categories) - 1 if isinstance(column.dtype, pd.CategoricalDtype) else 1
+def plain_design_of(offers: pd.DataFrame, options: Options) -> Design:
+    """The intercept, the price itself and the features, whatever form was asked for."""
+    plain = {"demand": "linear", "features": options.all_features, "slope_by": []}
+    return design_of(offers, options.model_copy(update=plain))
 
 
-def _check_size(rows: int, count: int) -> None:
+def _check_prices(prices: pd.Series, offered: np.ndarray, demand: str) -> None:
+    if len(offered) == 1:
+        raise InputError(
+            f"the log has one price only ({offered[0]:g}), so it cannot show what others would do"
+        )
+    if demand == "log":
+        refuse(prices, prices == 0, "has no logarithm: leave out free offers, or choose another --demand")
+    if demand == "levels" and len(offered) > MOST_LEVELS:
+        raise InputError(
+            f"--demand levels takes at most {MOST_LEVELS} different prices, and the log has {len(offered):,}:"
+            " round each down to one of a few"
+        )
+
+
+def _check_size(rows: int, count: int, offers: float) -> None:
     if count > MOST_COEFFICIENTS or rows * count > MOST_CELLS:
         raise InputError(
             f"{rows:,} rows with {count} coefficients are over the limit of {MOST_COEFFICIENTS} coefficients"
             f" and {MOST_CELLS:,} rows × coefficients: use fewer features, labels or rows"
         )
-    if rows <= count:
+    if offers <= count or rows < count:
         raise InputError(f"{rows} complete rows are too few to fit {count} coefficients")

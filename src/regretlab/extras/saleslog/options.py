@@ -12,7 +12,20 @@ def split_names(*lists: str) -> list[str]:
     return [name.strip() for names in lists for name in names.split(",") if name.strip()]
 
 
-Names = Annotated[list[str], BeforeValidator(lambda v: split_names(v) if isinstance(v, str) else v)]
+def _listed(given: object) -> object:
+    return (
+        split_names(given) if isinstance(given, str) else [given] if isinstance(given, int | float) else given
+    )
+
+
+def _as_names(given: object) -> object:
+    """A value such as 1 or True is matched as it is written."""
+    listed = _listed(given)
+    return list(map(str, listed)) if isinstance(listed, list | tuple) else listed
+
+
+MOST_PRICES = 200
+Names = Annotated[list[str], BeforeValidator(_as_names)]
 
 
 class Options(Strict):
@@ -21,6 +34,13 @@ class Options(Strict):
     features: Names = []
     categories: Names = []  # features to read as labels, even where they look like numbers
     quantities: bool = False  # `sold` holds amounts, and any positive one is a sale
+    sale: Names = []  # the values of `sold` that mean a sale
+    blanks: Names = []  # columns in which a blank is a label, or no sale
+    trials: str | None = None  # the column that counts a row's offers; `sold` then counts its sales
+    cluster: str | None = None
+    slope_by: Names = []
+    demand: Literal["linear", "log", "levels"] = "linear"
+    prices: Annotated[list[Number], Field(max_length=MOST_PRICES), BeforeValidator(_listed)] = []
     decimal: Literal["point", "comma"] | None = None
     encoding: str = "utf-8-sig"
     cost: Annotated[Number, Field(ge=0)] = 0.0
@@ -29,11 +49,20 @@ class Options(Strict):
 
     @property
     def all_features(self) -> list[str]:
-        return list(dict.fromkeys([*self.features, *self.categories]))
+        return list(dict.fromkeys([*self.features, *self.categories, *self.slope_by]))
+
+    @property
+    def labelled(self) -> set[str]:
+        """The features that are labels even where they look like numbers."""
+        return {*self.categories, *self.blanks, *(set(self.slope_by) - set(self.features))} - {self.sold}
+
+    @property
+    def roles(self) -> list[str]:
+        return [self.price, self.sold, *([self.trials] if self.trials else []), *self.all_features]
 
     @property
     def columns(self) -> list[str]:
-        return [self.price, self.sold, *self.all_features]
+        return list(dict.fromkeys([*self.roles, *([self.cluster] if self.cluster else [])]))
 
     @field_validator("encoding")
     @classmethod
@@ -46,7 +75,13 @@ class Options(Strict):
 
     @model_validator(mode="after")
     def _one_role_each(self) -> Self:
-        for name in self.columns:
-            if self.columns.count(name) > 1:
-                raise ValueError(f"the column {name!r} can be only one of price, sold and a feature")
+        for name in self.roles:
+            if self.roles.count(name) > 1:
+                raise ValueError(f"the column {name!r} can be only one of price, sold, trials and a feature")
+        for name in set(self.blanks) - {self.sold, *self.all_features}:
+            raise ValueError(f"--blanks names {name!r}, which is neither --sold nor among --features")
+        if sum(map(bool, (self.quantities, self.sale, self.trials))) > 1:
+            raise ValueError("--quantities, --sale and --trials each say how to read --sold: give only one")
+        if self.cluster and self.radius == "paper":
+            raise ValueError("the paper's radius needs independent rows: with --cluster, use --radius chi2")
         return self

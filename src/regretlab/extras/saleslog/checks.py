@@ -1,0 +1,142 @@
+"""Tests of a fit against wider models. Together they reject a true model in about 1 log of 100."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from statsmodels.regression.linear_model import OLS
+from statsmodels.tools.grouputils import group_sums
+
+from regretlab.extras.saleslog.design import PRICE, feature_columns, plain_design_of
+from regretlab.extras.saleslog.fit import DemandFit, fit_log
+from regretlab.extras.saleslog.prices import BLOCK
+from regretlab.inputs import InputError
+
+LEVEL = 0.01
+FEW_PRICES = 20  # get a free level each; more get a broken line
+KNOTS = 11
+LEAST_INFORMATION = 1.0  # or else one surprising sale at a rare price would reject the model
+LEAST_VARIANCE = 5.0  # of a count, for Pearson's χ² to hold
+SHAPE = "a free shape in price"
+OTHER_FORM = {"linear": "log", "log": "linear"}
+
+
+class Check(NamedTuple):
+    against: str
+    p: float
+    advice: str
+
+
+def fit_checks(offers: pd.DataFrame, fit: DemandFit, amounts: pd.Series | None = None) -> list[Check]:
+    """The strongest objection first. Each p is adjusted for the number of tests."""
+    found = [*_wider_models(offers, fit), *_shared_shocks(fit), *_falling_amounts(offers, fit, amounts)]
+    found.sort(key=lambda check: check.p)
+    adjusted = np.minimum(1, len(found) * np.array([check.p for check in found]))
+    return [check._replace(p=float(p)) for check, p in zip(found, adjusted, strict=True)]
+
+
+def objection(offers: pd.DataFrame, fit: DemandFit, checks: list[Check]) -> str | None:
+    """Why the log rejects the fit, if it does, and what to try. Another form is named only if it fits."""
+    if not checks or checks[0].p >= LEVEL:
+        return None
+    against, p, advice = checks[0]
+    if against == SHAPE and _has_the_shape(offers, fit, other := OTHER_FORM[fit.design.options.demand]):
+        advice = f"Use --demand {other}, whose shape it does not reject."
+    size = f"= {p:.2g}" if p > 1e-99 else "< 1e-99"
+    return f"The log rejects the model in favour of {against} (p {size}). {advice}"
+
+
+def _has_the_shape(offers: pd.DataFrame, fit: DemandFit, demand: str) -> bool:
+    try:
+        other = fit_log(offers, fit.design.options.model_copy(update={"demand": demand}))
+    except InputError:
+        return False
+    return all(check.p >= LEVEL for check in _wider_models(offers, other) if check.against == SHAPE)
+
+
+def _wider_models(offers: pd.DataFrame, fit: DemandFit) -> Iterator[Check]:
+    """Rao's score test of each set of further columns, all from one pass over the rows.
+
+    statsmodels' `score_test` gives the same p, but copies the matrix three times a test and has no clusters.
+    """
+    options, distinct, size = fit.design.options, fit.design.offered, len(fit.fisher)
+    most = int(min(FEW_PRICES, max(3, fit.outcomes.groups / 2)))
+    shares = np.linspace(0, 1, min(most, KNOTS))
+    knots = distinct if len(distinct) <= most else np.unique(np.quantile(fit.offered, shares))
+    hats = np.eye(0 if options.demand == "levels" else len(knots))
+    step = fit.customers.step(fit.offered)
+    step = (step - step.mean()) / step.std()
+    places = {
+        name: [fit.design.names.index(column) for column, _ in feature_columns(offers.head(1), [name])]
+        for name in options.all_features
+        if name not in options.slope_by
+    }
+    rounded = "" if len(distinct) <= FEW_PRICES else "Round each price down to one of a few. "
+    wider = [(SHAPE, len(hats), f"{rounded}Use --demand levels.")]
+    wider += [(f"a slope that differs by {n!r}", len(at), f"Add --slope-by {n}.") for n, at in places.items()]
+    (sold, trials, clusters), chance = fit.outcomes, fit.customers.chance(fit.offered)
+    residual, variance = sold - trials * chance, trials * chance * (1 - chance)
+    width = size + sum(count for _, count, _ in wider)
+    score, information, scatter = np.zeros(width), np.zeros((width, width)), np.zeros((width, width))
+    for at in _blocks(np.arange(len(offers)) if clusters is None else clusters):
+        z = fit.design.rows(offers.iloc[at])
+        shape = [np.interp(fit.offered[at], knots, hat) for hat in hats]
+        z = np.vstack([z.T, *shape, *(z.T[columns] * step[at] for columns in places.values())])
+        score += z @ residual[at]
+        information += (weighted := z * np.sqrt(variance[at])) @ weighted.T
+        if clusters is not None:
+            sums = group_sums((z * residual[at]).T, pd.factorize(clusters[at])[0])
+            scatter += sums.T @ sums
+    beyond = np.eye(width)[size:]  # takes from each further column what the fitted ones explain
+    beyond[:, :size] = -np.linalg.solve(information[:size, :size], information[:size, size:]).T
+    parts = np.split(beyond, np.cumsum([count for _, count, _ in wider]))
+    for (against, _, advice), part in zip(wider, parts, strict=False):
+        values, vectors = np.linalg.eigh(part @ information @ part.T)
+        new = values > 1e-9 * variance.sum()
+        free, part, groups = new.sum(), vectors[:, new].T @ part, fit.outcomes.groups
+        if 0 < free < groups:
+            s = part @ score
+            if clusters is None:
+                p = stats.chi2.sf(s @ (s / np.maximum(values[new], LEAST_INFORMATION)), free)
+            else:  # Hotelling's test that the clusters' scores have mean 0
+                explained = s @ np.linalg.pinv(part @ scatter @ part.T) @ s / groups
+                p = stats.beta.sf(explained, free / 2, (groups - free) / 2)
+            yield Check(against, p, advice)
+
+
+def _blocks(clusters: np.ndarray) -> list[np.ndarray]:
+    """The rows, about BLOCK at a time, with no cluster split."""
+    order = np.argsort(clusters, kind="stable")
+    starts = np.unique(np.searchsorted(clusters[order], clusters[order[::BLOCK]]))
+    return np.split(order, starts[1:])
+
+
+def _shared_shocks(fit: DemandFit) -> Iterator[Check]:
+    """Pearson's test of the sales in each row of counts, or else in each run of rows at one price."""
+    (sold, trials, clusters), chance = fit.outcomes, fit.customers.chance(fit.offered)
+    counted = bool(fit.design.options.trials)
+    starts = np.flatnonzero((np.diff(fit.offered, prepend=-1) != 0) | counted)
+    parts = sold, trials, trials * chance, trials * chance * (1 - chance)
+    sold, trials, expected, variance = (np.add.reduceat(part, starts) for part in parts)
+    mixed = (sold > 0) & (sold < trials)  # a log sorted by its outcome has runs that are not
+    used = (variance >= LEAST_VARIANCE) & (mixed | counted)
+    if clusters is None and used.sum() > 2 * len(fit.fisher):
+        p = stats.chi2.sf(np.sum((sold - expected)[used] ** 2 / variance[used]), used.sum())
+        advice = "Name the day, or whatever else groups the offers, in --cluster."
+        yield Check("shocks shared by the offers of one period", p, advice)
+
+
+def _falling_amounts(offers: pd.DataFrame, fit: DemandFit, amounts: pd.Series | None) -> Iterator[Check]:
+    """--quantities counts a sale as one unit, which misleads if the amount bought falls with the price."""
+    sales = np.flatnonzero(fit.outcomes.sold)
+    sales = sales[:: len(sales) // BLOCK + 1]
+    if amounts is not None and amounts.iloc[sales].nunique() > 1 and len(sales) > 2 * len(fit.fisher):
+        rows = plain_design_of(offers, fit.design.options).rows(offers.iloc[sales])
+        found = OLS(np.log(amounts.to_numpy()[sales]), rows).fit()
+        advice = (
+            "--quantities counts any amount as one sale, so these prices are too high. If a row totals many"
+            " offers, such as a day's visitors, name the column that counts them in --trials instead."
+        )
+        yield Check("amounts that fall with price", stats.t.cdf(found.tvalues[PRICE], found.df_resid), advice)
