@@ -32,6 +32,7 @@ class Kind(NamedTuple):
     days: int = 0  # on each of which there is one price
     shock: float = 0.0  # the spread of a day's log-odds
     visitors: int = 0  # in a row, on average
+    rounding: float = 0.0  # the step to which prices are rounded down, with the right options
 
     def draw(self, *seed):
         rng, days = stream(0, *seed), self.days or self.rows
@@ -82,6 +83,7 @@ KINDS = {
     "logit, daily counts": Kind(daily, COUNTS, rows=180, prices=TENS, visitors=100),
     "logit, price by day": Kind(personal, FEATURES, rows=6000, days=60),
     "kinked": Kind(kinked, {"demand": "levels"}, {}),
+    "kinked, continuous prices": Kind(kinked, {"demand": "levels"}, {}, prices=None, rounding=2.5),
     "crossed": Kind(crossed, {"slope_by": "segment"}, {"features": "segment"}),
     "log-price": Kind(lambda log, p: expit(6 - 3 * np.log(p)), {"demand": "log"}, {}, 20_000, None),
     "shocks by day": Kind(plain, {"cluster": "day"}, {}, 6000, PRICES[:5], days=20, shock=0.5),
@@ -99,6 +101,8 @@ def rejects(log, fit):
 
 def trial(kind, log):
     """With the right options: whether the fit was rejected, and whether each promise held."""
+    if kind.rounding:
+        log = log.assign(price=log.price.clip(upper=19.99) // kind.rounding * kind.rounding)
     fit = fitted(log, kind.right)
     prices, gain = personal_prices(fit.customers, fit.terms), held_out_gain(log, fit)
     flat = best_flat_price(fit.customers, fit.terms, fit.outcomes.trials)

@@ -1,6 +1,6 @@
 """From a log to checked prices. The command and `regretlab.price_log` both come here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -56,16 +56,17 @@ def price_log(
         others = table if new is None else read_log(new, chosen, keep, like=offers)
     except InputError as error:
         raise InputError(f"among the customers of --for: {error}") from None
-    doubts = list(far_prices(offers[price]))
+    far = far_prices(offers[price])
+    notes = [*_far_note(far), *table.notes]
     try:
         fit = fit_log(offers, chosen)
     except InputError as error:  # a slip in the log may be the cause
-        raise InputError("\n".join([str(error), *doubts, *table.notes])) from None
+        raise InputError("\n".join([str(error), *notes])) from None
     checks, gain = fit_checks(offers, fit, table.amounts), held_out_gain(offers, fit)
-    doubts = doubts or list(filter(None, [objection(offers, fit, checks)]))
+    doubt = "A far price moves the fit." if _sways(far, offers, fit) else objection(offers, fit, checks)
     support, prices = support_of(offers, chosen), personal_prices(fit.customers, fit.terms)
-    summary = report.summarise(table, fit, prices, support, checks, gain, certified=not doubts)
-    notes = [*(f"{WITHDRAWN} {doubt}" for doubt in doubts), *table.notes, *price_bands(offers, chosen)]
+    summary = report.summarise(table, fit, prices, support, checks, gain, certified=not doubt)
+    notes += price_bands(offers, chosen)
     if new is not None:
         prices = personal_prices(customers_of(others.offers, fit.design, fit.uncertainty), fit.terms)
         support = support_of(offers, chosen, others.offers)
@@ -74,12 +75,26 @@ def price_log(
     if new is not None:
         counts = {"rows_skipped": len(others.skipped), "rows_extrapolated": int(prices.extrapolated.sum())}
         summary["new_customers"] = {"rows": len(prices), **counts}
-    summary["notes"] = [*notes, *report.notes(summary, fit)]
-    if doubts:
+    if doubt:
+        notes.insert(0, f"{WITHDRAWN} {doubt}")
         prices["certified_revenue"] = np.nan
+    summary["notes"] = [*notes, *report.notes(summary, fit)]
     rows = others.offers.rename(columns={name: f"log_{name}" for name in ["row", *prices]})
     rows = pd.concat([rows, prices.set_axis(rows.index)], axis=1).rename_axis("row")
     source = log if new is None else new
     return Advice(
         summary, rows.set_axis(source.index[rows.index]) if isinstance(source, pd.DataFrame) else rows, fit
     )
+
+
+def _far_note(far: pd.Series) -> Iterator[str]:
+    if len(far):
+        named = ", ".join(f"{price:g} in row {row}" for row, price in far.head(3).items())
+        yield f"The price is far from all others in {len(far):,} of the rows ({named}): correct any slip."
+
+
+def _sways(far: pd.Series, offers: pd.DataFrame, fit: DemandFit) -> bool:
+    """Whether these rows move the estimate by more than a standard error."""
+    at = offers.index.get_indexer(far.index)
+    rest = fit.without(fit.design.rows(offers.iloc[at]), fit.outcomes.sold[at], fit.outcomes.trials[at])
+    return bool(fit.uncertainty.distance(rest) > 1)

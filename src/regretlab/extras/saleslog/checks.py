@@ -73,8 +73,8 @@ def _wider_models(offers: pd.DataFrame, fit: DemandFit) -> Iterator[Check]:
         for name in options.all_features
         if name not in options.slope_by
     }
-    rounded = "" if len(distinct) <= FEW_PRICES else "Round each price down to one of a few. "
-    wider = [(SHAPE, len(hats), f"{rounded}Use --demand levels.")]
+    rounded = ", after rounding each price down to one of a few" * (len(distinct) > FEW_PRICES)
+    wider = [(SHAPE, len(hats), f"Use --demand levels{rounded}.")]
     wider += [(f"a slope that differs by {n!r}", len(at), f"Add --slope-by {n}.") for n, at in places.items()]
     (sold, trials, clusters), chance = fit.outcomes, fit.customers.chance(fit.offered)
     residual, variance = sold - trials * chance, trials * chance * (1 - chance)

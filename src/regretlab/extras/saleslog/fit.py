@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import stats
+from scipy.special import expit
 from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.stats.sandwich_covariance import cov_cluster
@@ -21,6 +22,9 @@ from regretlab.parametric.sets import Ellipsoid
 
 NO_EFFECT = 1e-9  # in log-odds per standard deviation of the price: zero, but for rounding
 LEAST_SLOPE = 1e-100  # of the link; the paper's radius divides by it, and its square must stay finite
+# Newton's method copies the matrix far less than IRLS. The expected information, "eim", equals the observed
+# one, but stays finite where a chance rounds to 1.
+NEWTON = {"method": "newton", "ridge_factor": 0, "optim_hessian": "eim", "cov_type": "eim"}
 NO_VARIANCE = 1e-8  # of a clustered variance, as a share of the variance under independence
 
 
@@ -68,6 +72,14 @@ class DemandFit:
         ends = {"low": estimate - margin, "high": estimate + margin}
         return pd.DataFrame({"estimate": estimate, **ends}, self.design.names)
 
+    def without(self, rows: np.ndarray, sold: np.ndarray, trials: np.ndarray) -> np.ndarray:
+        """The estimate once these offers are taken out, by one Newton step, which no separation can upset."""
+        chance = expit(rows @ self.uncertainty.centre)
+        others = self.fisher - rows.T * (trials * chance * (1 - chance)) @ rows
+        return (
+            self.uncertainty.centre - np.linalg.lstsq(others, (sold - trials * chance) @ rows, rcond=1e-9)[0]
+        )
+
     def mean(self, values: np.ndarray | pd.Series) -> float:
         """Over the log's offers, of which a row may hold many."""
         return float(np.average(values, weights=self.outcomes.trials))
@@ -114,15 +126,11 @@ def _terms(offered: np.ndarray, options: Options) -> PriceTerms:
 
 
 def _estimate(rows: np.ndarray, outcomes: Outcomes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """θ̂, the Fisher matrix, and θ̂'s covariance.
-
-    Newton's method copies the matrix far less than IRLS. The expected information, "eim", equals the
-    observed one, but stays finite where a chance rounds to 1.
-    """
+    """θ̂, the Fisher matrix, and θ̂'s covariance."""
     with warnings.catch_warnings(action="ignore"):  # of what the refusal below explains
         model = GLM(outcomes.sold / outcomes.trials, rows, Binomial(), var_weights=outcomes.trials)
         try:
-            found = model.fit(np.zeros(rows.shape[1]), method="newton", optim_hessian="eim", cov_type="eim")
+            found = model.fit(np.zeros(rows.shape[1]), **NEWTON)
         except np.linalg.LinAlgError:
             found = None
         if found is None or not found.mle_retvals["converged"] or not np.isfinite(found.params).all():

@@ -17,12 +17,12 @@ FLAT_SAMPLE = 10_000  # customers, enough to choose one price for all
 
 
 def held_out_gain(offers: pd.DataFrame, fit: DemandFit) -> Interval:
-    """Each fold is priced by the fit of the others, which is one Newton step from the fit of all.
+    """Each fold is priced by the fit of the others.
 
     That fit's own forecast of the revenue flatters it, so it is corrected by the fold's residuals, through
     the revenue's gradient in θ. The gradients also give the standard error.
     """
-    design, terms, theta = fit.design, fit.terms, fit.uncertainty.centre
+    design, terms = fit.design, fit.terms
     if not design.options.all_features:
         return exactly(0)
     rng = stream(0, "held-out")
@@ -31,9 +31,7 @@ def held_out_gain(offers: pd.DataFrame, fit: DemandFit) -> Interval:
     for at, sold, trials in folds(fit.outcomes, rng):
         held, share = offers.iloc[at], trials.sum() / fit.outcomes.trials.sum()
         rows = design.rows(held)
-        chance = expit(rows @ theta)
-        others = fit.fisher - rows.T * (trials * chance * (1 - chance)) @ rows
-        trained = theta - np.linalg.lstsq(others, (sold - trials * chance) @ rows, rcond=1e-9)[0]
+        trained = fit.without(rows, sold, trials)
         error = np.linalg.solve(share * fit.fisher, (sold - trials * expit(rows @ trained)) @ rows)
         belief = replace(fit.uncertainty, centre=trained)
         flat = best_flat_price(

@@ -1,5 +1,6 @@
 """The command's files. None takes its place until all are written, and none may be an input."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -68,11 +69,16 @@ def _write_excel(table: pd.DataFrame, file: Path) -> None:
             f"{table.size:,} cells are over the limit of {MOST_EXCEL_CELLS:,} for .xlsx: use .csv"
         )
     with file.open("wb") as stream, pd.ExcelWriter(stream, engine="openpyxl") as book:
-        _with_text(table, printable).to_excel(book, sheet_name="prices", index=False)
+        _with_text(table, _storable).to_excel(book, sheet_name="prices", index=False)
         for row in book.sheets["prices"].iter_rows():
             for cell in row:
                 if cell.data_type in "fe":  # openpyxl takes "=1+1" for a formula and "#N/A" for an error
                     cell.data_type, cell.quotePrefix = "s", True
+
+
+def _storable(text: str) -> str:
+    """XML cannot hold control characters."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", lambda found: printable(found[0]), text)
 
 
 def _with_text(table: pd.DataFrame, change: Callable[[str], object]) -> pd.DataFrame:

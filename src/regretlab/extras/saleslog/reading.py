@@ -78,7 +78,7 @@ def read_log(
     empty_cells = {name: int(count) for name, count in empty.sum().items() if count}
     offers = offers.dropna(subset=needed)
     if empty_cells:
-        notes.insert(0, _empty_rows(empty.index[empty.any(axis=1)], empty_cells, options, offers))
+        notes.insert(0, _empty_rows(empty.index[empty.any(axis=1)], empty_cells, options))
     if offers.empty:
         raise InputError(" ".join(["no row is complete.", *notes]))
     amounts = offers[options.sold] if options.quantities and like is None else None
@@ -90,19 +90,12 @@ def read_log(
     return Log(offers, empty.index.difference(offers.index), empty_cells, amounts, notes)
 
 
-def _empty_rows(rows: pd.Index, cells: dict[str, int], options: Options, offers: pd.DataFrame) -> str:
+def _empty_rows(rows: pd.Index, cells: dict[str, int], options: Options) -> str:
     counts = ", ".join(f"{count:,} in {name!r}" for name, count in cells.items())
     kind = "empty cells or no trials" if options.trials in cells else "empty cells"
     note = f"Rows left out for {kind}: {len(rows):,} ({counts}). The first is row {rows[0]}."
-    for name in cells:
-        if (
-            name == options.sold
-            or (name in options.all_features and offers[name].nunique() <= 2)
-            or are_labels(offers[name])
-        ):
-            meaning = "no sale" if name == options.sold else "a label"
-            note += f" If a blank {name!r} is {meaning}, pass --blanks {name}."
-    return note
+    may_mean = bool(cells.keys() & {options.sold, *options.all_features})
+    return note + " If a blank is a label or means no sale, name its column in --blanks." * may_mean
 
 
 def _short_rows(rows: pd.Index, ragged: bool) -> Iterator[str]:
@@ -115,12 +108,14 @@ def _short_rows(rows: pd.Index, ragged: bool) -> Iterator[str]:
 def _no_sales(cells: pd.Series, options: Options) -> Iterator[str]:
     """--sale takes any other value for no sale, so a slip such as "Wonn" must be shown."""
     if options.sale and len(cells):
-        counts = cells.value_counts()
-        others = counts[~_spellings(counts.index.to_series()).isin(_spellings(pd.Series(options.sale)))]
+        counts, sales = cells.value_counts(), _spellings(pd.Series(options.sale))
+        found = _spellings(counts.index.to_series())
+        others = counts[~found.isin(sales)]
         listed = ", ".join(f"{value[:40]!r} ({count:,})" for value, count in others.head(10).items())
-        for value in options.sale:
-            if not _spellings(counts.index.to_series()).isin(_spellings(pd.Series([value]))).any():
-                raise InputError(f"--sale {value!r} is not a value of {options.sold!r}, which has {listed}")
+        for j in np.flatnonzero(~sales.isin(found)):
+            raise InputError(
+                f"--sale {options.sale[j]!r} is not a value of {options.sold!r}, which has {listed}"
+            )
         yield f"Counted as no sale: {listed or 'nothing'}{', …' * (len(others) > 10)}."
 
 

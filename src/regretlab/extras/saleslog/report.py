@@ -80,7 +80,7 @@ def notes(summary: dict[str, Any], fit: DemandFit) -> Iterator[str]:
     kind, unknown = ("allowed", "") if options.prices else ("observed", ", but the log cannot say")
     for edge, beyond in EDGES.items():
         plugin, robust = (counts[edge] for counts in summary["rows_at_edge"].values())
-        if plugin or robust:
+        if (plugin or robust) and fit.terms.low < fit.terms.high:
             also = "the flat price, " if summary["flat_edge"] == edge else ""
             yield (
                 f"The optimum is at the {edge} edge of the {kind} prices for {also}{plugin:,} plug-in and"

@@ -18,21 +18,16 @@ LEAST_PAIRS = 6  # of a price and a feature's value; a formula has four coeffici
 EXACT = 1e-3  # the share of a sum of squares that rounding may leave
 
 
-def far_prices(prices: pd.Series) -> Iterator[str]:
-    """Up to 1% of the rows, or two, that a wide gap cuts off from the rest."""
+def far_prices(prices: pd.Series) -> pd.Series:
+    """Those in up to 1% of the rows, or in two, that a wide gap cuts off from the rest."""
     few, ordered = max(2, len(prices) // 100), np.sort(prices)
-    if len(prices) < 3 * few:
-        return
-    for side, values in ((1, ordered), (-1, -ordered[::-1])):
+    far = np.zeros(len(prices), bool)
+    for side, values in ((1, ordered), (-1, -ordered[::-1])) if len(prices) >= LEAST_ROWS else ():
         edge = values[-few - 1 :]
         span = edge[:-1] - values[few]
         if (cut := np.flatnonzero((np.diff(edge) > FAR * span) & (span > 0))).size:
-            far = prices[side * prices > edge[cut[0]]]
-            named = ", ".join(f"{price:g} in row {row}" for row, price in far.head(3).items())
-            yield (
-                f"The price is far from all others in {len(far):,} of the rows ({named}). Even one such"
-                " row can move the whole fit: correct or delete it."
-            )
+            far |= side * prices.to_numpy() > edge[cut[0]]
+    return prices[far]
 
 
 def check_not_derived(offers: pd.DataFrame, options: Options) -> None:

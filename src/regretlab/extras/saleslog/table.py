@@ -97,7 +97,9 @@ def _from_text(file: Path, wanted: list[str], encoding: str) -> Cells:
 
 
 def _from_excel(file: Path, wanted: list[str]) -> Cells:
-    sheet = pd.read_excel(file, header=None, dtype=object, keep_default_na=False, na_values=[""])
+    sheet = pd.read_excel(
+        file, engine="openpyxl", header=None, dtype=object, keep_default_na=False, na_values=[""]
+    )
     top = sheet.head(HEADER_WITHIN).fillna("").to_numpy()
     header = _find_header([Header(n, "", _names(row)) for n, row in enumerate(top, 1)], wanted)
     return _picked(sheet[header.row :].infer_objects(), header, wanted, header.row + 1)
@@ -106,9 +108,17 @@ def _from_excel(file: Path, wanted: list[str]) -> Cells:
 def _from_parquet(file: Path, wanted: list[str]) -> Cells:
     stored = pyarrow.parquet.ParquetFile(file)
     _check_length(stored.metadata.num_rows, wanted)
-    names = stored.schema_arrow.names
-    columns = [names[place] for place in _places(Header(1, "", names), wanted)]
-    return _from_frame(pd.read_parquet(file, columns=columns), wanted)
+    return _from_frame(pd.read_parquet(file, columns=_spelt(stored.schema_arrow.names, wanted)), wanted)
+
+
+def _from_stata(file: Path, wanted: list[str]) -> Cells:
+    with pd.read_stata(file, iterator=True) as stored:
+        columns = _spelt(list(stored.variable_labels()), wanted)
+        return _from_frame(stored.read(MOST_ROWS + 1, columns=columns), wanted)
+
+
+def _spelt(names: list[str], wanted: list[str]) -> list[str]:
+    return [names[place] for place in _places(Header(1, "", names), wanted)]
 
 
 def _from_frame(frame: pd.DataFrame, wanted: list[str], first: int = 2) -> Cells:
@@ -121,7 +131,7 @@ EXCEL = (".xlsx", ".xlsm")
 TYPED_READERS = {
     **dict.fromkeys(EXCEL, _from_excel),
     **dict.fromkeys((".parquet", ".pq"), _from_parquet),
-    ".dta": lambda file, wanted: _from_frame(pd.read_stata(file), wanted),
+    ".dta": _from_stata,
 }
 
 
@@ -131,10 +141,9 @@ def _picked(frame: pd.DataFrame, header: Header, wanted: list[str], first: int) 
     frame = frame.set_axis(np.arange(len(frame)) + first).dropna(how="all")
     columns = dict(zip(wanted, (frame.iloc[:, place] for place in _places(header, wanted)), strict=True))
     typed = [name for name, column in columns.items() if pd.api.types.is_numeric_dtype(column)]
-    for name in typed:  # Arrow writes 7.0 as 7, and a float32 with the digits that were typed
-        columns[name] = pd.Series(
-            pd.arrays.ArrowStringArray(pa.array(columns[name]).cast("large_string")), frame.index
-        )
+    for name in typed:  # 7.0 is written as 7, and a float32 with the digits that were typed
+        written = pa.array(columns[name].convert_dtypes()).cast("large_string")
+        columns[name] = pd.Series(pd.arrays.ArrowStringArray(written), frame.index)
     text = {name: column.astype("string[pyarrow]").fillna("").str.strip() for name, column in columns.items()}
     return Cells(pd.DataFrame(text), typed=typed)
 
@@ -188,7 +197,7 @@ def _places(header: Header, wanted: list[str]) -> list[int]:
         if len(matches) > 1:
             raise InputError(f"the header has {len(matches)} columns named {name!r}: rename the others")
         if matches[0] in places:
-            raise InputError(f"the column {name!r} is asked for twice")
+            raise InputError(f"the column {name!r} is asked for twice: give it one role, and one spelling")
         places += matches
     return places
 
