@@ -37,7 +37,9 @@ def test_the_manuals_example_prints_what_it_shows(tmp_path, monkeypatch):
     extract, price = map(shlex.split, commands.splitlines())
     monkeypatch.chdir(tmp_path)
     exec(extract[-1], {})
-    assert CliRunner().invoke(app, price[1:]).stdout.startswith(shown)
+    assert CliRunner().invoke(app, price[1:]).stdout.split() == shown.split()
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names := {})
+    assert names["advice"].prices.robust_price.tolist() == [0.79, 1.19]
 
 
 def test_json_is_one_object_that_agrees_with_the_rows(run, offers):
@@ -125,6 +127,29 @@ def test_the_log_is_never_overwritten(run, offers, target):
     assert Path("log.csv").read_text() == offers.to_csv(index=False)
 
 
+def test_new_customers_are_priced_and_their_file_is_kept(run):
+    Path("new.csv").write_text(text := "id;Town\n007;york\n")
+    columns = (
+        *COLUMNS[:4],
+        "--slope-by",
+        "town",
+        "--for",
+        "new.csv",
+        "--prices",
+        "4.99,7.99",
+        "--keep",
+        "id",
+    )
+    with pytest.raises(InputError, match="is the file of --for itself"):
+        run("--out", "new.csv", columns=columns)
+    run("--out", "out.csv", columns=columns)
+    row = pd.read_csv("out.csv", dtype=str).iloc[0]
+    assert row[["row", "town", "id", "plugin_price"]].tolist() == ["2", "York", "007", "7.99"]
+    assert Path("new.csv").read_text() == text
+    Path("new.csv").write_text("town\nEly\nBath\n")
+    assert "New customers priced: 2," in run(columns=columns[:-2])
+
+
 BAD_OPTIONS = {
     "--cost -1": "cost",
     "--cost nan": "cost",
@@ -133,6 +158,10 @@ BAD_OPTIONS = {
     "--encoding rot13": "text encoding",
     "--features price": "only one of",
     "--plot plot.txt": "should end in",
+    "--out out.json": "should end in",
+    "--out out.parquet.gz": "should end in",
+    "--demand cubic": "'linear', 'log' or 'levels'",
+    "--blanks promo": "neither --sold nor among --features",
     "--out nowhere/out.csv": "does not exist",
     "--out .": "not an ordinary file",
     "--out a.svg --plot a.svg": "same file",

@@ -128,6 +128,48 @@ def test_incomplete_rows_are_counted(read):
     assert log.offers.town.cat.categories.tolist() == ["Bath", "Ely", "NA"]
 
 
+def test_a_row_that_lacks_a_field_is_left_out_and_named(read):
+    log = read("town,sold,store,unit_price,age,visits\nEly,0,8,12.49,51,0\nEly,1,4.99,21,0\n")
+    assert log.offers.unit_price.tolist() == [12.49] and log.skipped.tolist() == [3]
+    assert "row 3, had fewer cells than the header, and were left out" in log.notes[0]
+
+
+def test_rows_that_habitually_omit_a_last_blank_are_kept(read):
+    log = read(CLEAN.replace("town", "town,remark").replace("Bath", "Bath,late"))
+    assert log.offers.to_dict("list") == EXPECTED and "ending in blanks" in log.notes[0]
+    assert read(CLEAN.replace("town", "town,,")).notes == []
+
+
+@pytest.mark.parametrize(
+    ("yes", "no", "option"),
+    [
+        ("Won", "Lost", {"sale": "won"}),
+        ("2.0", "1.0", {"sale": 2}),
+        ("x", "", {"sale": "X"}),
+        ("1", "", {"blanks": "sold"}),
+        ("3", "", {"blanks": "sold", "quantities": True}),
+    ],
+)
+def test_any_value_can_mean_a_sale(read, yes, no, option):
+    log = read(CLEAN.replace(",1,", f",{yes},").replace(",0,", f",{no},"), **option)
+    assert log.offers.to_dict("list") == EXPECTED
+    assert log.notes == ([f"Counted as no sale: {no or '(blank)'!r} (1)."] if "sale" in option else [])
+
+
+def test_an_unknown_outcome_leads_to_the_option(read):
+    text = CLEAN.replace(",1,", ",Won,").replace(",0,", ",Lost,")
+    with pytest.raises(InputError, match="--sale"):
+        read(text)
+    with pytest.raises(InputError, match=r"'Wno' is not a value of 'sold', which has 'Won' \(2\)"):
+        read(text, sale="Wno")
+
+
+def test_a_blank_can_be_a_label(read):
+    text = CLEAN.replace("Bath", "")
+    assert "--blanks" in read(text).notes[0]
+    assert read(text, blanks="town").offers.town.tolist() == ["Ely", "(blank)", "Ely"]
+
+
 def test_options_settle_what_a_column_is(read):
     assert read(CLEAN, categories="age").offers.age.tolist() == ["-3", "40", "7"]
     assert read(CLEAN.replace(",1,", ",2.5,"), quantities=True).offers.sold.tolist() == [1, 0, 1]
@@ -136,6 +178,7 @@ def test_options_settle_what_a_column_is(read):
 def test_a_yes_no_feature_is_a_number_but_f_and_m_are_labels(read):
     assert read(CLEAN.replace("Ely", "yes").replace("Bath", "No")).offers.town.tolist() == [1, 0, 1]
     assert read(CLEAN.replace("Ely", "F").replace("Bath", "M")).offers.town.tolist() == ["F", "M", "F"]
+    assert read(CLEAN.replace("Ely", "city").replace("Bath", "town")).offers.town[3] == "town"
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])

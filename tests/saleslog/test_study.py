@@ -20,12 +20,13 @@ def own_log(offers, tmp_path):
     return {"file": str(tmp_path / "log.csv"), "price": "price", "sold": "sold", "features": ["age", "town"]}
 
 
-def test_the_market_earns_what_the_fit_predicts(offers, options):
+@pytest.mark.parametrize("slope_by", ["", "town"])
+def test_the_market_earns_what_the_fit_predicts(offers, options, slope_by):
     class EachRowOnce:
         def integers(self, high, size):
             return np.arange(high)
 
-    fit = fit_log(offers, options(cost=3))
+    fit = fit_log(offers, options(cost=3, slope_by=slope_by))
     market, unit = market_of(fit), fit.terms.high - 3
     rows = market.customers(EachRowOnce(), 600)
     outcome = score(market, rows, np.full(600, (8 - 3) / unit))
@@ -67,6 +68,7 @@ def test_a_certificate_from_half_the_radius_is_contradicted(own_log):
     [
         ({"price": "cost"}, "no column 'cost'"),
         ({"cost": 99}, r"sales\.log\.cost"),
+        ({"demand": "log"}, "does not take 'demand'"),
         ({"file": "x"}, "no file"),
     ],
 )

@@ -27,12 +27,13 @@ class Check(NamedTuple):
     against: str
     p: float
     advice: str
+    strength: float = 0.0  # χ² over its spread, which orders those whose p rounds to 0
 
 
 def fit_checks(offers: pd.DataFrame, fit: DemandFit, amounts: pd.Series | None = None) -> list[Check]:
     """The strongest objection first. Each p is adjusted for the number of tests."""
     found = [*_wider_models(offers, fit), *_shared_shocks(fit), *_falling_amounts(offers, fit, amounts)]
-    found.sort(key=lambda check: check.p)
+    found.sort(key=lambda check: (check.p, -check.strength))
     adjusted = np.minimum(1, len(found) * np.array([check.p for check in found]))
     return [check._replace(p=float(p)) for check, p in zip(found, adjusted, strict=True)]
 
@@ -41,7 +42,7 @@ def objection(offers: pd.DataFrame, fit: DemandFit, checks: list[Check]) -> str 
     """Why the log rejects the fit, if it does, and what to try. Another form is named only if it fits."""
     if not checks or checks[0].p >= LEVEL:
         return None
-    against, p, advice = checks[0]
+    against, p, advice, _ = checks[0]
     if against == SHAPE and _has_the_shape(offers, fit, other := OTHER_FORM[fit.design.options.demand]):
         advice = f"Use --demand {other}, whose shape it does not reject."
     size = f"= {p:.2g}" if p > 1e-99 else "< 1e-99"
@@ -98,12 +99,13 @@ def _wider_models(offers: pd.DataFrame, fit: DemandFit) -> Iterator[Check]:
         free, part, groups = new.sum(), vectors[:, new].T @ part, fit.outcomes.groups
         if 0 < free < groups:
             s = part @ score
+            chi2 = s @ (s / np.maximum(values[new], LEAST_INFORMATION))
             if clusters is None:
-                p = stats.chi2.sf(s @ (s / np.maximum(values[new], LEAST_INFORMATION)), free)
+                p = stats.chi2.sf(chi2, free)
             else:  # Hotelling's test that the clusters' scores have mean 0
                 explained = s @ np.linalg.pinv(part @ scatter @ part.T) @ s / groups
                 p = stats.beta.sf(explained, free / 2, (groups - free) / 2)
-            yield Check(against, p, advice)
+            yield Check(against, p, advice, chi2 / free**0.5)
 
 
 def _blocks(clusters: np.ndarray) -> list[np.ndarray]:
@@ -123,9 +125,9 @@ def _shared_shocks(fit: DemandFit) -> Iterator[Check]:
     mixed = (sold > 0) & (sold < trials)  # a log sorted by its outcome has runs that are not
     used = (variance >= LEAST_VARIANCE) & (mixed | counted)
     if clusters is None and used.sum() > 2 * len(fit.fisher):
-        p = stats.chi2.sf(np.sum((sold - expected)[used] ** 2 / variance[used]), used.sum())
+        chi2, free = np.sum((sold - expected)[used] ** 2 / variance[used]), used.sum()
         advice = "Name the day, or whatever else groups the offers, in --cluster."
-        yield Check("shocks shared by the offers of one period", p, advice)
+        yield Check("shocks shared within a period", stats.chi2.sf(chi2, free), advice, chi2 / free**0.5)
 
 
 def _falling_amounts(offers: pd.DataFrame, fit: DemandFit, amounts: pd.Series | None) -> Iterator[Check]:
