@@ -103,6 +103,12 @@ def test_a_wrong_model_is_rejected_and_the_right_option_named(name):
     assert share(said).high >= 0.95 and np.mean(said) > 0.5
 
 
+def test_the_named_option_can_be_pasted_into_a_shell():
+    log = KINDS["crossed"].draw("shell").rename(columns={"segment": "$(who) pays"})
+    fit = fitted(log, {"features": ["$(who) pays"]})
+    assert objection(log, fit, fit_checks(log, fit)).endswith("--slope-by '$(who) pays'.")
+
+
 def test_with_the_right_options_the_promises_hold():
     """Pooled over the kinds, to be quick. `kinds.py` measures each."""
     logs = [(kind, kind.draw(name, run)) for name, kind in KINDS.items() for run in range(8)]

@@ -1,6 +1,7 @@
 """Tests of a fit against wider models. Together they reject a true model in about 1 log of 100."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from shlex import quote
 from typing import NamedTuple
 
 import numpy as np
@@ -58,54 +59,62 @@ def _has_the_shape(offers: pd.DataFrame, fit: DemandFit, demand: str) -> bool:
 
 
 def _wider_models(offers: pd.DataFrame, fit: DemandFit) -> Iterator[Check]:
-    """Rao's score test of each set of further columns, all from one pass over the rows.
-
-    statsmodels' `score_test` gives the same p, but copies the matrix three times a test and has no clusters.
-    """
-    options, distinct, size = fit.design.options, fit.design.offered, len(fit.fisher)
+    """A free shape in price, and a slope for each feature that has none yet."""
+    options, distinct = fit.design.options, fit.design.offered
     most = int(min(FEW_PRICES, max(3, fit.outcomes.groups / 2)))
-    shares = np.linspace(0, 1, min(most, KNOTS))
-    knots = distinct if len(distinct) <= most else np.unique(np.quantile(fit.offered, shares))
-    hats = np.eye(0 if options.demand == "levels" else len(knots))
-    step = fit.customers.step(fit.offered)
-    step = (step - step.mean()) / step.std()
-    places = {
-        name: [fit.design.names.index(column) for column, _ in feature_columns(offers.head(1), [name])]
-        for name in options.all_features
-        if name not in options.slope_by
-    }
+    quantiles = np.unique(np.quantile(fit.offered, np.linspace(0, 1, min(most, KNOTS))))
+    knots = distinct if len(distinct) <= most else quantiles
+    step = stats.zscore(fit.customers.step(fit.offered))
+    features = [name for name in options.all_features if name not in options.slope_by]
+    places = [
+        [fit.design.names.index(n) for n, _ in feature_columns(offers[:1], [name])] for name in features
+    ]
+
+    def further(at: np.ndarray, fitted: np.ndarray) -> list[np.ndarray]:
+        hats = np.array([np.interp(fit.offered[at], knots, hat) for hat in np.eye(len(knots))])  # or levels
+        return [hats, *(fitted[columns] * step[at] for columns in places)]
+
     rounded = ", after rounding each price down to one of a few" * (len(distinct) > FEW_PRICES)
-    wider = [(SHAPE, len(hats), f"Use --demand levels{rounded}.")]
-    wider += [(f"a slope that differs by {n!r}", len(at), f"Add --slope-by {n}.") for n, at in places.items()]
+    rivals = [(SHAPE, f"Use --demand levels{rounded}.")]
+    rivals += [(f"a slope that differs by {name!r}", f"Add --slope-by {quote(name)}.") for name in features]
+    for (against, advice), found in zip(rivals, _score_tests(offers, fit, further), strict=True):
+        if found:
+            yield Check(against, found[0], advice, found[1])
+
+
+def _score_tests(
+    offers: pd.DataFrame, fit: DemandFit, further: Callable[[np.ndarray, np.ndarray], list[np.ndarray]]
+) -> Iterator[tuple[float, float] | None]:
+    """Rao's p and strength for each set of further columns, or None for a set that adds nothing.
+
+    statsmodels' `score_test` gives the same p, but copies the matrix for each set, and has no clusters.
+    """
     (sold, trials, clusters), chance = fit.outcomes, fit.customers.chance(fit.offered)
     residual, variance = sold - trials * chance, trials * chance * (1 - chance)
-    width = size + sum(count for _, count, _ in wider)
-    score, information, scatter = np.zeros(width), np.zeros((width, width)), np.zeros((width, width))
+    score = information = scatter = np.zeros(())
     for at in _blocks(np.arange(len(offers)) if clusters is None else clusters):
-        z = fit.design.rows(offers.iloc[at])
-        shape = [np.interp(fit.offered[at], knots, hat) for hat in hats]
-        z = np.vstack([z.T, *shape, *(z.T[columns] * step[at] for columns in places.values())])
-        score += z @ residual[at]
-        information += (weighted := z * np.sqrt(variance[at])) @ weighted.T
+        fitted = fit.design.rows(offers.iloc[at]).T
+        z = np.vstack([fitted, *(sets := further(at, fitted))])
+        score, information = score + z @ residual[at], information + z * variance[at] @ z.T
         if clusters is not None:
             sums = group_sums((z * residual[at]).T, pd.factorize(clusters[at])[0])
-            scatter += sums.T @ sums
-    beyond = np.eye(width)[size:]  # takes from each further column what the fitted ones explain
+            scatter = scatter + sums.T @ sums
+    size, groups = len(fitted), fit.outcomes.groups
+    beyond = np.eye(len(score))[size:]  # takes from each further column what the fitted ones explain
     beyond[:, :size] = -np.linalg.solve(information[:size, :size], information[:size, size:]).T
-    parts = np.split(beyond, np.cumsum([count for _, count, _ in wider]))
-    for (against, _, advice), part in zip(wider, parts, strict=False):
+    for part in np.split(beyond, np.cumsum([len(each) for each in sets[:-1]], dtype=int)):
         values, vectors = np.linalg.eigh(part @ information @ part.T)
         new = values > 1e-9 * variance.sum()
-        free, part, groups = new.sum(), vectors[:, new].T @ part, fit.outcomes.groups
-        if 0 < free < groups:
-            s = part @ score
-            chi2 = s @ (s / np.maximum(values[new], LEAST_INFORMATION))
-            if clusters is None:
-                p = stats.chi2.sf(chi2, free)
-            else:  # Hotelling's test that the clusters' scores have mean 0
-                explained = s @ np.linalg.pinv(part @ scatter @ part.T) @ s / groups
-                p = stats.beta.sf(explained, free / 2, (groups - free) / 2)
-            yield Check(against, p, advice, chi2 / free**0.5)
+        free, part = new.sum(), vectors[:, new].T @ part
+        own = part @ score
+        chi2 = own @ (own / np.maximum(values[new], LEAST_INFORMATION))
+        if not 0 < free < groups:
+            yield None
+        elif clusters is None:
+            yield stats.chi2.sf(chi2, free), chi2 / free**0.5
+        else:  # Hotelling's test that the clusters' scores have mean 0
+            explained = own @ np.linalg.pinv(part @ scatter @ part.T) @ own / groups
+            yield stats.beta.sf(explained, free / 2, (groups - free) / 2), chi2 / free**0.5
 
 
 def _blocks(clusters: np.ndarray) -> list[np.ndarray]:

@@ -56,18 +56,11 @@ def read_log(
     empty = (text[needed] == "").astype(bool)
     filled = ~empty.any(axis=1)
     short = text.index[filled].intersection(table.short)
-    ragged = len(short) > max(1, RAGGED * len(text))
-    filled[short] = ragged
+    filled[short] = ragged = len(short) > max(1, RAGGED * len(text))
     offers = text if filled.all() else text[filled]
     del text
     notes = [*_short_rows(short, ragged), *(_no_sales(offers[options.sold], options) if like is None else ())]
-    distinct = {}
-    for name in needed:
-        codes, cells = offers[name].factorize()  # in order of first appearance
-        first = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
-        distinct[name] = pd.Series(cells.array, offers.index[first], name=name)
-        offers[name] = codes.astype(np.int32)
-        pa.default_memory_pool().release_unused()
+    distinct = {name: _factorize(offers, name) for name in needed}
     for name, meanings in _meanings(distinct, options, table, like).items():
         offers[name] = meanings.reindex(distinct.pop(name).index).array.take(offers[name])
     if options.trials in needed:
@@ -88,6 +81,15 @@ def read_log(
         offers[name] = offers[name].cat.remove_unused_categories()
     pa.default_memory_pool().release_unused()  # the text's memory, which the fit needs
     return Log(offers, empty.index.difference(offers.index), empty_cells, amounts, notes)
+
+
+def _factorize(offers: pd.DataFrame, name: str) -> pd.Series:
+    """Put codes in place of a column's text, and return its distinct cells by the row of their first use."""
+    codes, cells = offers[name].factorize()  # in order of first appearance
+    first = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+    offers[name] = codes.astype(np.int32)
+    pa.default_memory_pool().release_unused()
+    return pd.Series(cells.array, offers.index[first], name=name)
 
 
 def _empty_rows(rows: pd.Index, cells: dict[str, int], options: Options) -> str:
