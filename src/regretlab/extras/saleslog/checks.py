@@ -46,6 +46,8 @@ def objection(offers: pd.DataFrame, fit: DemandFit, checks: list[Check]) -> str 
     against, p, advice, _ = checks[0]
     if against == SHAPE and _has_the_shape(offers, fit, other := OTHER_FORM[fit.design.options.demand]):
         advice = f"Use --demand {other}, whose shape it does not reject."
+    if against == SHAPE:
+        advice += " But if something that set the price is missing from --features, add it first."
     size = f"= {p:.2g}" if p > 1e-99 else "< 1e-99"
     return f"The log rejects the model in favour of {against} (p {size}). {advice}"
 
