@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, roots_hermitenorm
 
-from regretlab.extras.saleslog.checks import LEVEL, fit_checks
+from regretlab.extras.saleslog.checks import LEVEL, fit_checks, heavy_cluster
 from regretlab.extras.saleslog.fit import fit_log
 from regretlab.extras.saleslog.gain import held_out_gain
 from regretlab.extras.saleslog.options import Options
@@ -109,6 +109,7 @@ def trial(kind, log):
     earned, base = (fit.mean(kind.revenue(log, p)) for p in (prices.plugin_price.to_numpy(), flat))
     outcome = {
         "rejected": rejects(log, fit),
+        "heavy": bool(heavy_cluster(log, fit)),
         "held": (kind.revenue(log, prices.robust_price.to_numpy()) >= prices.certified_revenue).all(),
     }
     if fit.design.options.all_features:

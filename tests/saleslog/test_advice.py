@@ -252,3 +252,26 @@ def test_the_command_loads_no_compiler(apple_file):
     code = f"import sys, regretlab.cli as c; c.app({arguments}, standalone_mode=False); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "statsmodels" in loaded and "numba" not in loaded
+
+
+def test_a_price_seen_on_two_days_only_withdraws_a_clustered_certificate():
+    """Each of the two days holds half of the evidence on that price's level."""
+    log = pd.DataFrame(
+        {"price": [5] * 8 + [9] * 2, "sold": [60, 70] * 4 + [30, 40], "n": 100, "day": range(10)}
+    )
+    summary = advise(log, trials="n", cluster="day", demand="levels").summary
+    assert not summary["certified"] and "that of row 8, holds 50%" in summary["notes"][0]
+    summary = advise(log.assign(price=[5] * 7 + [9] * 3), trials="n", cluster="day", demand="levels").summary
+    assert summary["certified"] and "so few groups" in summary["notes"][-1]
+
+
+def test_stored_categories_are_labels_though_they_are_numbers(offers):
+    log = offers.assign(store=pd.Categorical(offers.index % 3), price=pd.Categorical(offers.price))
+    advice = advise(log, features="store", new=pd.DataFrame({"store": [2.0]}))
+    assert list(advice.summary["coefficients"]) == ["intercept", "price", "store=1", "store=2"]
+
+
+@pytest.mark.parametrize(("column", "offered"), [("town", True), ("sold", True), ("age", False)])
+def test_blanks_is_offered_only_where_a_blank_may_be_a_label(offers, column, offered):
+    offers.loc[0, column] = None
+    assert ("--blanks" in str(advise(offers, features="age,town"))) == offered

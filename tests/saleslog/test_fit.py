@@ -148,3 +148,27 @@ def test_one_column_is_separated_when_the_outcomes_do_not_overlap(pairs):
     apart = price[sold == 1].max() <= price[sold == 0].min()
     rows = np.column_stack([np.ones(len(price)), price])
     assert (refusals.separating_direction(rows, sold) is not None) == apart
+
+
+def test_a_log_on_which_full_newton_steps_diverge_is_fitted(options):
+    log = {
+        "price": [3, 5, 4, 4, 6, 8, 1, 3, 7, 7],
+        "a": [-1, -8, -36, 1, -55, 1, 3, 0, -1, -2],
+        "b": [-3, -7, 24, 5, 14, -292, 2, -2, 7, 1],
+        "sold": [1, 0, 0, 1, 0, 0, 1, 0, 0, 0],
+    }
+    fit = fit_log(pd.DataFrame(log, dtype=float), options(features="a,b"))
+    assert fit.coefficients.estimate.tolist() == pytest.approx([6.4354807, -1.713348, 0.356015, 0.3569557])
+
+
+@pytest.mark.parametrize("age", [1e8, 1e9])
+def test_a_sale_made_certain_by_a_huge_feature_tells_nothing(offers, options, age):
+    offers.loc[0, ["age", "sold"]] = age, 1
+    ours, rest = (fit_log(log, options()).coefficients.to_numpy() for log in (offers, offers[1:]))
+    assert ours == pytest.approx(rest, rel=1e-3)
+
+
+def test_a_feature_too_extreme_to_fit_is_blamed(offers, options):
+    offers.loc[0, ["age", "sold"]] = 1e10, 1
+    with pytest.raises(InputError, match="correct extreme values"):
+        fit_log(offers, options())

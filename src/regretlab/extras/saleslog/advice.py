@@ -1,22 +1,22 @@
 """From a log to checked prices. The command and `regretlab.price_log` both come here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from regretlab.extras.saleslog import report
-from regretlab.extras.saleslog.checks import fit_checks, objection
+from regretlab.extras.saleslog.checks import fit_checks, heavy_cluster, objection
 from regretlab.extras.saleslog.fit import DemandFit, customers_of, fit_log
 from regretlab.extras.saleslog.gain import held_out_gain
 from regretlab.extras.saleslog.options import Options, split_names
 from regretlab.extras.saleslog.prices import personal_prices
-from regretlab.extras.saleslog.reading import read_log
+from regretlab.extras.saleslog.reading import Log, read_log
 from regretlab.extras.saleslog.support import support_of
-from regretlab.extras.saleslog.suspects import far_prices, price_bands
+from regretlab.extras.saleslog.suspects import far_note, far_prices, price_bands
+from regretlab.extras.saleslog.table import Source
 from regretlab.inputs import InputError, validated
 
 WITHDRAWN = "The certificate is withdrawn, and the prices may be wrong."
@@ -33,11 +33,11 @@ class Advice:
 
 
 def price_log(
-    log: pd.DataFrame | Path | str,
+    log: Source,
     price: str,
     sold: str,
     *,
-    new: pd.DataFrame | Path | str | None = None,
+    new: Source | None = None,
     keep: Sequence[str] = (),
     **options: Any,
 ) -> Advice:
@@ -51,50 +51,53 @@ def price_log(
     if new is not None and not chosen.all_features:
         raise InputError("--for needs --features: without any, all customers get the same price")
     table = read_log(log, chosen, keep if new is None else ())
+    customers = table if new is None else _new_customers(new, table, chosen, keep)
     offers = table.offers
-    try:
-        others = table if new is None else read_log(new, chosen, keep, like=offers)
-    except InputError as error:
-        raise InputError(f"among the customers of --for: {error}") from None
     far = far_prices(offers[price])
-    notes = [*_far_note(far), *table.notes]
+    notes = [*far_note(far), *table.notes]
     try:
         fit = fit_log(offers, chosen)
     except InputError as error:  # a slip in the log may be the cause
         raise InputError("\n".join([str(error), *notes])) from None
+    notes += price_bands(offers, chosen)
+
     checks, gain = fit_checks(offers, fit, table.amounts), held_out_gain(offers, fit)
-    doubt = "A far price moves the fit." if _sways(far, offers, fit) else objection(offers, fit, checks)
+    doubt = _swayed(far, offers, fit) or objection(offers, fit, checks) or heavy_cluster(offers, fit)
     support, prices = support_of(offers, chosen), personal_prices(fit.customers, fit.terms)
     summary = report.summarise(table, fit, prices, support, checks, gain, certified=not doubt)
-    notes += price_bands(offers, chosen)
     if new is not None:
-        prices = personal_prices(customers_of(others.offers, fit.design, fit.uncertainty), fit.terms)
-        support = support_of(offers, chosen, others.offers)
-        notes += [f"Among the customers of --for: {note}" for note in others.notes]
+        prices = personal_prices(customers_of(customers.offers, fit.design, fit.uncertainty), fit.terms)
+        support = support_of(offers, chosen, customers.offers)
+        notes += [f"Among the customers of --for: {note}" for note in customers.notes]
+        summary["new_customers"] = {
+            "rows": len(prices),
+            "rows_skipped": len(customers.skipped),
+            "rows_extrapolated": int(support.excludes_either(prices).sum()),
+        }
     prices.insert(4, "extrapolated", support.excludes_either(prices))
-    if new is not None:
-        counts = {"rows_skipped": len(others.skipped), "rows_extrapolated": int(prices.extrapolated.sum())}
-        summary["new_customers"] = {"rows": len(prices), **counts}
     if doubt:
         notes.insert(0, f"{WITHDRAWN} {doubt}")
         prices["certified_revenue"] = np.nan
     summary["notes"] = [*notes, *report.notes(summary, fit)]
-    rows = others.offers.rename(columns={name: f"log_{name}" for name in ["row", *prices]})
-    rows = pd.concat([rows, prices.set_axis(rows.index)], axis=1).rename_axis("row")
-    source = log if new is None else new
-    return Advice(
-        summary, rows.set_axis(source.index[rows.index]) if isinstance(source, pd.DataFrame) else rows, fit
-    )
+    return Advice(summary, _beside(customers.offers, prices, log if new is None else new), fit)
 
 
-def _far_note(far: pd.Series) -> Iterator[str]:
-    if len(far):
-        named = ", ".join(f"{price:g} in row {row}" for row, price in far.head(3).items())
-        yield f"The price is far from all others in {len(far):,} of the rows ({named}): correct any slip."
+def _new_customers(new: Source, log: Log, options: Options, keep: Sequence[str]) -> Log:
+    try:
+        return read_log(new, options, keep, like=log.offers)
+    except InputError as error:
+        raise InputError(f"among the customers of --for: {error}") from None
 
 
-def _sways(far: pd.Series, offers: pd.DataFrame, fit: DemandFit) -> bool:
-    """Whether these rows move the estimate by more than a standard error."""
+def _swayed(far: pd.Series, offers: pd.DataFrame, fit: DemandFit) -> str | None:
+    """Says so if these rows move the estimate by more than a standard error."""
     at = offers.index.get_indexer(far.index)
     rest = fit.without(fit.design.rows(offers.iloc[at]), fit.outcomes.sold[at], fit.outcomes.trials[at])
-    return bool(fit.uncertainty.distance(rest) > 1)
+    return "A far price moves the fit." if fit.uncertainty.distance(rest) > 1 else None
+
+
+def _beside(customers: pd.DataFrame, prices: pd.DataFrame, source: Source) -> pd.DataFrame:
+    """Indexed by a file's row numbers, or as the DataFrame was."""
+    rows = customers.rename(columns={name: f"log_{name}" for name in ["row", *prices]})
+    rows = pd.concat([rows, prices.set_axis(rows.index)], axis=1).rename_axis("row")
+    return rows.set_axis(source.index[rows.index]) if isinstance(source, pd.DataFrame) else rows

@@ -20,6 +20,7 @@ FEW_PRICES = 20  # get a free level each; more get a broken line
 KNOTS = 11
 LEAST_INFORMATION = 1.0  # or else one surprising sale at a rare price would reject the model
 LEAST_VARIANCE = 5.0  # of a count, for Pearson's χ² to hold
+HEAVY = 0.4  # of the information on a coefficient; one cluster with more makes clustered errors too small
 SHAPE = "a free shape in price"
 OTHER_FORM = {"linear": "log", "log": "linear"}
 
@@ -44,12 +45,30 @@ def objection(offers: pd.DataFrame, fit: DemandFit, checks: list[Check]) -> str 
     if not checks or checks[0].p >= LEVEL:
         return None
     against, p, advice, _ = checks[0]
-    if against == SHAPE and _has_the_shape(offers, fit, other := OTHER_FORM[fit.design.options.demand]):
-        advice = f"Use --demand {other}, whose shape it does not reject."
     if against == SHAPE:
+        if _has_the_shape(offers, fit, other := OTHER_FORM[fit.design.options.demand]):
+            advice = f"Use --demand {other}, whose shape it does not reject."
         advice += " But if something that set the price is missing from --features, add it first."
     size = f"= {p:.2g}" if p > 1e-99 else "< 1e-99"
     return f"The log rejects the model in favour of {against} (p {size}). {advice}"
+
+
+def heavy_cluster(offers: pd.DataFrame, fit: DemandFit) -> str | None:
+    """The fit bends to such a cluster, whose residuals then hide its shock."""
+    (_, trials, clusters), chance = fit.outcomes, fit.customers.chance(fit.offered)
+    if clusters is None:
+        return None
+    whitened = fit.design.rows(offers) @ np.linalg.cholesky(np.linalg.inv(fit.fisher))
+    whitened *= np.sqrt(trials * chance * (1 - chance))[:, None]
+    traces = np.bincount(clusters, np.vecdot(whitened, whitened))  # each bounds its cluster's share
+    for members in (clusters == k for k in np.flatnonzero(traces > HEAVY)):
+        if (share := np.linalg.norm(whitened[members], 2) ** 2) > HEAVY:
+            return (
+                f"One group of --cluster, that of row {offers.index[members][0]}, holds {share:.0%} of the"
+                " evidence on some effect, so the errors are too small. Log more groups of like size, with"
+                " each label and price in several."
+            )
+    return None
 
 
 def _has_the_shape(offers: pd.DataFrame, fit: DemandFit, demand: str) -> bool:
@@ -76,7 +95,7 @@ def _wider_models(offers: pd.DataFrame, fit: DemandFit) -> Iterator[Check]:
         hats = np.array([np.interp(fit.offered[at], knots, hat) for hat in np.eye(len(knots))])  # or levels
         return [hats, *(fitted[columns] * step[at] for columns in places)]
 
-    rounded = ", after rounding each price down to one of a few" * (len(distinct) > FEW_PRICES)
+    rounded = ", after rounding each price down to one of a few" if len(distinct) > FEW_PRICES else ""
     rivals = [(SHAPE, f"Use --demand levels{rounded}.")]
     rivals += [(f"a slope that differs by {name!r}", f"Add --slope-by {quote(name)}.") for name in features]
     for (against, advice), found in zip(rivals, _score_tests(offers, fit, further), strict=True):

@@ -70,7 +70,7 @@ def design_of(offers: pd.DataFrame, options: Options) -> Design:
     _check_prices(offers[options.price], offered, options.demand)
     design = Design(options, offered, [], np.empty(0), np.empty(0))
     names = [name for name, _ in design.columns(offers.head(1))]
-    _check_size(len(offers), len(names), offers[options.trials].sum() if options.trials else len(offers))
+    _check_size(offers, len(names), options)
     for name in options.all_features:
         if (offers[name] == offers[name].iloc[0]).all():
             raise InputError(
@@ -102,11 +102,12 @@ def _check_prices(prices: pd.Series, offered: np.ndarray, demand: str) -> None:
         )
 
 
-def _check_size(rows: int, count: int, offers: float) -> None:
+def _check_size(offers: pd.DataFrame, count: int, options: Options) -> None:
+    rows = len(offers)
     if count > MOST_COEFFICIENTS or rows * count > MOST_CELLS:
         raise InputError(
             f"{rows:,} rows with {count} coefficients are over the limit of {MOST_COEFFICIENTS} coefficients"
             f" and {MOST_CELLS:,} rows × coefficients: use fewer features, labels or rows"
         )
-    if offers <= count or rows < count:
+    if rows < count or (rows == count and not options.trials):
         raise InputError(f"{rows} complete rows are too few to fit {count} coefficients")

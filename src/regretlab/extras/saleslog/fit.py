@@ -1,7 +1,6 @@
-"""Logistic demand fitted to a log by statsmodels, with the uncertainty set ‖θ − θ̂‖_V ≤ ρ around it."""
+"""Logistic demand fitted to a log, with the uncertainty set ‖θ − θ̂‖_V ≤ ρ around it."""
 
-import gc
-import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,8 +8,6 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 from scipy.special import expit
-from statsmodels.genmod.families import Binomial
-from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.stats.sandwich_covariance import cov_cluster
 
 from regretlab.extras.saleslog.design import Design, design_of
@@ -22,9 +19,8 @@ from regretlab.parametric.sets import Ellipsoid
 
 NO_EFFECT = 1e-9  # in log-odds per standard deviation of the price: zero, but for rounding
 LEAST_SLOPE = 1e-100  # of the link; the paper's radius divides by it, and its square must stay finite
-# Newton's method copies the matrix far less than IRLS. The expected information, "eim", equals the observed
-# one, but stays finite where a chance rounds to 1.
-NEWTON = {"method": "newton", "ridge_factor": 0, "optim_hessian": "eim", "cov_type": "eim"}
+MOST_STEPS = 200
+SETTLED = 1e-9  # the length of Newton's step, relative to θ's
 NO_VARIANCE = 1e-8  # of a clustered variance, as a share of the variance under independence
 
 
@@ -74,11 +70,9 @@ class DemandFit:
 
     def without(self, rows: np.ndarray, sold: np.ndarray, trials: np.ndarray) -> np.ndarray:
         """The estimate once these offers are taken out, by one Newton step, which no separation can upset."""
-        chance = expit(rows @ self.uncertainty.centre)
-        others = self.fisher - rows.T * (trials * chance * (1 - chance)) @ rows
-        return (
-            self.uncertainty.centre - np.linalg.lstsq(others, (sold - trials * chance) @ rows, rcond=1e-9)[0]
-        )
+        theta = self.uncertainty.centre
+        others = self.fisher - _fisher(rows, theta, trials)
+        return theta - np.linalg.lstsq(others, _score(rows, theta, sold, trials), rcond=1e-9)[0]
 
     def mean(self, values: np.ndarray | pd.Series) -> float:
         """Over the log's offers, of which a row may hold many."""
@@ -95,12 +89,11 @@ def fit_log(offers: pd.DataFrame, options: Options) -> DemandFit:
     design = design_of(offers, options)
     terms, rows = _terms(design.offered, options), design.rows(offers)
     check_answerable(offers, design, rows, outcomes.sold / outcomes.trials)
-    estimate, fisher, covariance = _estimate(rows, outcomes)
+    estimate, fisher = _estimate(rows, outcomes)
+    covariance = _covariance(rows, estimate, fisher, outcomes)
     radius = _radius(rows @ estimate, len(estimate), outcomes.groups, options)
     del rows
-    if len(offers) > BLOCK:
-        gc.collect()  # statsmodels' results refer to themselves, and hold the matrix
-    uncertainty = Ellipsoid(estimate, np.linalg.inv(covariance), radius)
+    uncertainty = Ellipsoid(estimate, np.linalg.inv(covariance) if options.cluster else fisher, radius)
     customers = customers_of(offers, design, uncertainty)
     _check_falling(customers, offered, options.price)
     return DemandFit(customers, terms, offered, outcomes, design, uncertainty, fisher, covariance)
@@ -125,29 +118,49 @@ def _terms(offered: np.ndarray, options: Options) -> PriceTerms:
     return PriceTerms(allowed[0], allowed[-1], cost, allowed) if allowed else PriceTerms(low, high, cost)
 
 
-def _estimate(rows: np.ndarray, outcomes: Outcomes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """θ̂, the Fisher matrix, and θ̂'s covariance."""
-    with warnings.catch_warnings(action="ignore"):  # of what the refusal below explains
-        model = GLM(outcomes.sold / outcomes.trials, rows, Binomial(), var_weights=outcomes.trials)
-        try:
-            found = model.fit(np.zeros(rows.shape[1]), **NEWTON)
-        except np.linalg.LinAlgError:
-            found = None
-        if found is None or not found.mle_retvals["converged"] or not np.isfinite(found.params).all():
-            raise InputError(
-                "the fit does not settle, because the log is close to separation or its columns are nearly"
-                " collinear: correct extreme values, merge rare labels, or leave out a feature"
-            )
-        inverse = found.cov_params()
-        clustered = outcomes.clusters is not None
-        covariance = _clustered(model.score_obs(found.params), inverse, outcomes) if clustered else inverse
-    return found.params, np.linalg.inv(inverse), covariance
+def _score(rows: np.ndarray, theta: np.ndarray, sold: np.ndarray, trials: np.ndarray) -> np.ndarray:
+    return (sold - trials * expit(rows @ theta)) @ rows
 
 
-def _clustered(scores: np.ndarray, inverse: np.ndarray, outcomes: Outcomes) -> np.ndarray:
-    if outcomes.groups > len(inverse):
-        covariance = cov_cluster((scores, inverse), outcomes.clusters)
-        if np.linalg.eigvals(np.linalg.solve(inverse, covariance)).real.min() > NO_VARIANCE:
+def _fisher(rows: np.ndarray, theta: np.ndarray, trials: np.ndarray) -> np.ndarray:
+    log_odds = rows @ theta
+    return rows.T * (trials * expit(log_odds) * expit(-log_odds)) @ rows
+
+
+def _estimate(rows: np.ndarray, outcomes: Outcomes) -> tuple[np.ndarray, np.ndarray]:
+    """θ̂ and the Fisher matrix, by Newton's method.
+
+    statsmodels' GLM agrees on ordinary logs. But it never shortens a step, so it can diverge near separation,
+    and it clips chances, which gives weight to a row with an extreme feature and a certain outcome.
+    """
+    (sold, trials, _), ascent = outcomes, 0.0
+    theta, step = np.zeros((2, rows.shape[1]))
+    with suppress(np.linalg.LinAlgError, InputError):
+        for _ in range(MOST_STEPS):
+            score = _score(rows, theta, sold, trials)
+            if score @ step < -ascent / 2:  # the last step went far past the peak, so take half of it back
+                theta, step, ascent = theta - step / 2, step / 2, ascent / 2
+                continue
+            fisher = _fisher(rows, theta, trials)
+            step = np.linalg.solve(fisher, score)
+            theta, ascent = theta + step, score @ step
+            if step @ step <= SETTLED**2 * (1 + theta @ theta):
+                _ = Ellipsoid(theta, fisher, 1.0).axes  # raises if the matrix is singular, but for rounding
+                return theta, fisher
+    raise InputError(
+        "the fit does not settle, because the log is close to separation or its columns are nearly"
+        " collinear: correct extreme values, merge rare labels, or leave out a feature"
+    )
+
+
+def _covariance(rows: np.ndarray, theta: np.ndarray, fisher: np.ndarray, outcomes: Outcomes) -> np.ndarray:
+    (sold, trials, clusters), inverse = outcomes, np.linalg.inv(fisher)
+    if clusters is None:
+        return inverse
+    if outcomes.groups > len(theta):
+        scores = rows * (sold - trials * expit(rows @ theta))[:, None]
+        covariance = cov_cluster((scores, inverse), clusters)
+        if np.linalg.eigvals(fisher @ covariance).real.min() > NO_VARIANCE:
             return covariance
     raise InputError(
         f"the {outcomes.groups} groups of --cluster cannot give errors for {len(inverse)} coefficients: that"
@@ -162,10 +175,8 @@ def _radius(log_odds: np.ndarray, size: int, groups: float, options: Options) ->
     to κ_f = 1, since that changes neither α nor ‖θ − θ̂‖_V.
     """
     if options.cluster:
-        return (
-            float(size * (groups - 1) / (groups - size) * stats.f.isf(options.delta, size, groups - size))
-            ** 0.5
-        )
+        hotelling = size * (groups - 1) / (groups - size) * stats.f.isf(options.delta, size, groups - size)
+        return float(np.sqrt(hotelling))
     if options.radius == "chi2":
         return float(stats.chi.isf(options.delta, size))
     from regretlab.parametric import links, radii  # these load Numba, which no other option needs

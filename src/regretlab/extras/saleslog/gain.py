@@ -27,16 +27,15 @@ def held_out_gain(offers: pd.DataFrame, fit: DemandFit) -> Interval:
         return exactly(0)
     rng = stream(0, "held-out")
     some = rng.permutation(len(offers))[:FLAT_SAMPLE]
-    revenues, gradients, shares = [], [], []
+    sample = offers.iloc[some]
+    revenues, gradients, shares = [], [], []  # the first two alternate: personal prices, then the flat one
     for at, sold, trials in folds(fit.outcomes, rng):
         held, share = offers.iloc[at], trials.sum() / fit.outcomes.trials.sum()
         rows = design.rows(held)
         trained = fit.without(rows, sold, trials)
         error = np.linalg.solve(share * fit.fisher, (sold - trials * expit(rows @ trained)) @ rows)
         belief = replace(fit.uncertainty, centre=trained)
-        flat = best_flat_price(
-            customers_of(offers.iloc[some], design, belief), terms, fit.outcomes.trials[some]
-        )
+        flat = best_flat_price(customers_of(sample, design, belief), terms, fit.outcomes.trials[some])
         for price in (plugin_prices(customers_of(held, design, belief), terms), flat):
             rows = design.rows(held, price)
             chance = expit(rows @ trained)

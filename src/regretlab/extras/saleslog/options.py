@@ -13,9 +13,9 @@ def split_names(*lists: str) -> list[str]:
 
 
 def _listed(given: object) -> object:
-    return (
-        split_names(given) if isinstance(given, str) else [given] if isinstance(given, int | float) else given
-    )
+    if isinstance(given, str):
+        return split_names(given)
+    return [given] if isinstance(given, int | float) else given
 
 
 def _as_names(given: object) -> object:

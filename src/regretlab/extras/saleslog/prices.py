@@ -92,10 +92,9 @@ def plugin_prices(customers: Customers, terms: PriceTerms) -> np.ndarray:
     """cost + (1 + W(exp(u − 1)))/|slope|, with u the log-odds at cost and W Lambert's function."""
     if terms.allowed or customers.in_logs:
         return best_prices(customers, terms, FITTED)
+    fall = np.abs(customers.slope.clip(max=0))
     with np.errstate(divide="ignore"):  # demand that does not fall has no best margin
-        margin = (1 + wrightomega(customers.log_odds_at(terms.cost) - 1)) / np.abs(
-            customers.slope.clip(max=0)
-        )
+        margin = (1 + wrightomega(customers.log_odds_at(terms.cost) - 1)) / fall
     return np.clip(terms.cost + margin, terms.low, terms.high)
 
 

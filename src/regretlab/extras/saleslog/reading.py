@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -21,7 +20,7 @@ from regretlab.extras.saleslog.cells import (
     says,
 )
 from regretlab.extras.saleslog.options import Options
-from regretlab.extras.saleslog.table import Cells, read_cells
+from regretlab.extras.saleslog.table import Cells, Source, read_cells
 from regretlab.inputs import InputError
 
 BLANK = "(blank)"
@@ -39,10 +38,7 @@ class Log:
 
 
 def read_log(
-    source: pd.DataFrame | Path | str,
-    options: Options,
-    keep: Sequence[str] = (),
-    like: pd.DataFrame | None = None,
+    source: Source, options: Options, keep: Sequence[str] = (), like: pd.DataFrame | None = None
 ) -> Log:
     """`keep` names further columns to carry along as text, such as a customer's number.
 
@@ -71,7 +67,10 @@ def read_log(
     empty_cells = {name: int(count) for name, count in empty.sum().items() if count}
     offers = offers.dropna(subset=needed)
     if empty_cells:
-        notes.insert(0, _empty_rows(empty.index[empty.any(axis=1)], empty_cells, options))
+        note = _empty_rows(empty.index[empty.any(axis=1)], empty_cells, options)
+        if like is None and any(_may_mean_blank(offers[name], options) for name in empty_cells):
+            note += " If a blank is a label or means no sale, name its column in --blanks."
+        notes.insert(0, note)
     if offers.empty:
         raise InputError(" ".join(["no row is complete.", *notes]))
     amounts = offers[options.sold] if options.quantities and like is None else None
@@ -95,9 +94,13 @@ def _factorize(offers: pd.DataFrame, name: str) -> pd.Series:
 def _empty_rows(rows: pd.Index, cells: dict[str, int], options: Options) -> str:
     counts = ", ".join(f"{count:,} in {name!r}" for name, count in cells.items())
     kind = "empty cells or no trials" if options.trials in cells else "empty cells"
-    note = f"Rows left out for {kind}: {len(rows):,} ({counts}). The first is row {rows[0]}."
-    may_mean = bool(cells.keys() & {options.sold, *options.all_features})
-    return note + " If a blank is a label or means no sale, name its column in --blanks." * may_mean
+    return f"Rows left out for {kind}: {len(rows):,} ({counts}). The first is row {rows[0]}."
+
+
+def _may_mean_blank(column: pd.Series, options: Options) -> bool:
+    """--blanks would make a label of each value, which is no help for a number such as an age."""
+    is_feature = column.name in options.all_features
+    return column.name == options.sold or (is_feature and (are_labels(column) or column.nunique() <= 2))
 
 
 def _short_rows(rows: pd.Index, ragged: bool) -> Iterator[str]:
@@ -145,7 +148,8 @@ def _meanings(
                 worded = answers(valued)
                 is_flag = _are_answers(worded) if like is None else like[name].isin([0, 1]).all()
                 column = numerals(worded if name == options.sold or (is_feature and is_flag) else valued)
-            if name in options.labelled or (is_feature and like is None and _are_words(column)):
+            are_words = like is None and (name in table.categorical or _are_words(column))
+            if name in options.labelled or (is_feature and are_words):
                 meanings[name] = _categories(cells)
             else:
                 numeric[name] = column

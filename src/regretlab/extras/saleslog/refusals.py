@@ -11,23 +11,21 @@ from regretlab.extras.saleslog.suspects import check_not_derived
 from regretlab.inputs import InputError
 
 COLLINEAR = 1e-10  # the least eigenvalue of the columns' correlation matrix
+_MERGE = "Correct the label, merge it with another, or leave out the column"
 
 
 def check_answerable(offers: pd.DataFrame, design: Design, matrix: np.ndarray, sold: np.ndarray) -> None:
     """`sold` is the share of each row's offers that were taken."""
     options = design.options
     if sold.min() == 1 or sold.max() == 0:
+        totals = ". If a row totals many offers, name their count in --trials" if options.quantities else ""
         raise InputError(
             f"{'every' if sold[0] else 'no'} offer was taken, so the log cannot show how price matters:"
-            " it needs both the offers that sold and those that did not"
-            + ". If a row totals many offers, name their count in --trials"
-            * options.quantities
+            f" it needs both the offers that sold and those that did not{totals}"
         )
     for name in options.all_features:
         if are_labels(offers[name]):
-            _check_labels(
-                offers[name], sold, "Correct the label, merge it with another, or leave out the column"
-            )
+            _check_labels(offers[name], sold, _MERGE)
     if options.demand == "levels":
         _check_labels(offers[options.price], sold, "Correct that price, or leave out its rows")
     values, vectors = np.linalg.eigh(matrix.T @ matrix / len(sold))

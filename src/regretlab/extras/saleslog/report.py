@@ -20,6 +20,7 @@ CERTIFICATES = {
     " the fit.",
 }
 ASSUMPTION = "The result assumes that prices were set at random given the features."
+FEW_CLUSTERS = 20
 EDGES = {"top": "higher", "bottom": "lower"}
 
 
@@ -35,6 +36,7 @@ def summarise(
     terms, options = fit.terms, fit.design.options
     flat = best_flat_price(fit.customers, terms, fit.outcomes.trials)
     flat_revenue = fit.mean(terms.revenue(fit.customers, flat))
+    fitted_gain = fit.mean(prices.plugin_revenue) / flat_revenue - 1 if flat_revenue else 0.0
     edges = {"top": terms.high, "bottom": terms.low}
     return {
         "rows": len(log.offers),
@@ -61,9 +63,7 @@ def summarise(
         "flat_revenue": flat_revenue,
         "flat_edge": next((edge for edge, price in edges.items() if flat == price), None),
         **{f"mean_{name}": fit.mean(values) for name, values in prices.items()},
-        "personal_gain": max(fit.mean(prices.plugin_revenue) / flat_revenue - 1, 0.0)
-        if flat_revenue
-        else 0.0,
+        "personal_gain": max(fitted_gain, 0.0),
         "held_out_gain": gain.estimate,
         "held_out_gain_interval": [gain.low, gain.high],
         "rows_extrapolated": int(support.excludes_either(prices).sum()),
@@ -100,9 +100,9 @@ def notes(summary: dict[str, Any], fit: DemandFit) -> Iterator[str]:
         if SHAPE not in summary["fit_tests"]:
             yield "The log has too few different prices to test the shape of demand between them."
     if summary["certified"]:
-        tested = f"The log does not reject the model (p = {summary['fit_p']:.2g}). " * bool(
-            summary["fit_tests"]
-        )
+        tested = f"The log does not reject the model (p = {summary['fit_p']:.2g}). "
+        if not summary["fit_tests"]:
+            tested = "No test of the model applies. "
         yield (
             f"{tested}The certificate: with confidence {_percent(1 - options.delta)}, if the model is right,"
             " every row's robust price earns at least its certified revenue in expectation."
@@ -111,6 +111,8 @@ def notes(summary: dict[str, Any], fit: DemandFit) -> Iterator[str]:
     yield ASSUMPTION
     if options.cluster:
         yield f"The {summary['clusters']:,} groups of {options.cluster!r} are taken as independent."
+        if summary["clusters"] < FEW_CLUSTERS:
+            yield "With so few groups the tests are weak, and may pass a model that is plainly wrong."
     else:
         yield "Rows are taken as independent. If those of one day or customer are alike, use --cluster."
 

@@ -30,6 +30,12 @@ def far_prices(prices: pd.Series) -> pd.Series:
     return prices[far]
 
 
+def far_note(far: pd.Series) -> Iterator[str]:
+    if len(far):
+        named = ", ".join(f"{price:g} in row {row}" for row, price in far.head(3).items())
+        yield f"The price is far from all others in {len(far):,} of the rows ({named}): correct any slip."
+
+
 def check_not_derived(offers: pd.DataFrame, options: Options) -> None:
     """Pricing holds the features fixed while the price moves, which such a feature cannot do."""
     some = _sample(offers, options)
@@ -47,9 +53,8 @@ def check_not_derived(offers: pd.DataFrame, options: Options) -> None:
         with np.errstate(all="ignore"):
             formulas = [h for h in (price * g, price / g, g / price) if np.isfinite(h).all()]
         for formula in formulas:
-            for j in np.flatnonzero(
-                (_unexplained(targets, price, g, formula) < EXACT * plain) & (plain > 1e-9)
-            ):
+            left = _unexplained(targets, price, g, formula)
+            for j in np.flatnonzero((left < EXACT * plain) & (plain > 1e-9)):
                 raise _derived(varied[j], f"the price and {other!r}")
 
 

@@ -18,6 +18,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
+from regretlab.extras.saleslog.cells import are_labels
 from regretlab.inputs import InputError
 
 MOST_BYTES = 500 * 10**6
@@ -27,6 +28,7 @@ MOST_CELLS = 25 * 10**6  # rows × columns, both as read and as fitted
 HEADER_WITHIN = 100  # lines
 SEPARATORS = ",;\t|"
 BLOCK = 20_000  # rows held as Python strings at a time
+Source = pd.DataFrame | Path | str
 
 
 class Header(NamedTuple):
@@ -40,9 +42,10 @@ class Cells(NamedTuple):
     separator: str = ","
     short: Sequence[int] = ()  # the rows with fewer cells than the header
     typed: Sequence[str] = ()  # the columns that were stored as numbers, and so have a decimal point
+    categorical: Sequence[str] = ()  # those stored as categories, which are labels even if they are numbers
 
 
-def read_cells(source: pd.DataFrame | Path | str, wanted: list[str], encoding: str) -> Cells:
+def read_cells(source: Source, wanted: list[str], encoding: str) -> Cells:
     """The columns take the names in `wanted`. Blank rows, and all above the header, are passed over."""
     if isinstance(source, pd.DataFrame):
         cells = _from_frame(source, wanted, first=0)
@@ -59,12 +62,12 @@ def _from_file(file: Path, wanted: list[str], encoding: str) -> Cells:
     ending = file.suffix.lower()
     if not file.is_file():
         raise InputError(f"there is no file {file}")
-    if ending in (".xls", ".xlsb", ".ods", ".numbers", ".zip"):
+    if ending in (".xls", ".xlsb", ".xlsm", ".ods", ".numbers", ".zip"):
         raise InputError(f"cannot read a {ending} file: save it as .xlsx or .csv")
-    _check_bytes(file, file.stat().st_size, MOST_EXCEL_BYTES if ending in EXCEL else MOST_BYTES)
-    if ending in TYPED_READERS:
+    _check_bytes(file, file.stat().st_size, MOST_EXCEL_BYTES if ending == ".xlsx" else MOST_BYTES)
+    if reader := {".xlsx": _from_excel, ".parquet": _from_parquet, ".dta": _from_stata}.get(ending):
         try:
-            return TYPED_READERS[ending](file, wanted)
+            return reader(file, wanted)
         except InputError:
             raise
         except Exception as error:  # on a damaged file, each reader fails in ways of its own
@@ -127,25 +130,23 @@ def _from_frame(frame: pd.DataFrame, wanted: list[str], first: int = 2) -> Cells
     return _picked(frame, Header(first - 1, "", _names(frame.columns)), wanted, first)
 
 
-EXCEL = (".xlsx", ".xlsm")
-TYPED_READERS = {
-    **dict.fromkeys(EXCEL, _from_excel),
-    **dict.fromkeys((".parquet", ".pq"), _from_parquet),
-    ".dta": _from_stata,
-}
-
-
 def _picked(frame: pd.DataFrame, header: Header, wanted: list[str], first: int) -> Cells:
     """Typed cells become text too, so that they mean just what they would in a CSV file."""
     _check_length(len(frame), wanted)
     frame = frame.set_axis(np.arange(len(frame)) + first).dropna(how="all")
     columns = dict(zip(wanted, (frame.iloc[:, place] for place in _places(header, wanted)), strict=True))
     typed = [name for name, column in columns.items() if pd.api.types.is_numeric_dtype(column)]
+    categorical = [name for name, column in columns.items() if _is_coded(column)]
     for name in typed:  # 7.0 is written as 7, and a float32 with the digits that were typed
         written = pa.array(columns[name].convert_dtypes()).cast("large_string")
         columns[name] = pd.Series(pd.arrays.ArrowStringArray(written), frame.index)
     text = {name: column.astype("string[pyarrow]").fillna("").str.strip() for name, column in columns.items()}
-    return Cells(pd.DataFrame(text), typed=typed)
+    return Cells(pd.DataFrame(text), typed=typed, categorical=categorical)
+
+
+def _is_coded(column: pd.Series) -> bool:
+    """Stata's numbers with a label on only some values come as mixed categories, and are not codes."""
+    return are_labels(column) and not column.cat.categories.inferred_type.startswith("mixed")
 
 
 def _check_bytes(file: Path, size: int, most: int) -> None:
