@@ -96,7 +96,7 @@ def fitted(log, options):
 
 
 def rejects(log, fit):
-    return any(check.p < LEVEL for check in fit_checks(log, fit))
+    return any(check.p < LEVEL for check in fit_checks(log, fit)) or bool(heavy_cluster(log, fit))
 
 
 def trial(kind, log):
@@ -109,7 +109,6 @@ def trial(kind, log):
     earned, base = (fit.mean(kind.revenue(log, p)) for p in (prices.plugin_price.to_numpy(), flat))
     outcome = {
         "rejected": rejects(log, fit),
-        "heavy": bool(heavy_cluster(log, fit)),
         "held": (kind.revenue(log, prices.robust_price.to_numpy()) >= prices.certified_revenue).all(),
     }
     if fit.design.options.all_features:

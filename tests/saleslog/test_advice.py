@@ -275,3 +275,15 @@ def test_stored_categories_are_labels_though_they_are_numbers(offers):
 def test_blanks_is_offered_only_where_a_blank_may_be_a_label(offers, column, offered):
     offers.loc[0, column] = None
     assert ("--blanks" in str(advise(offers, features="age,town"))) == offered
+
+
+@pytest.mark.parametrize("features", ["age,ratio", "ratio,age"])
+def test_of_a_ratio_and_its_divisor_the_ratio_is_blamed(offers, features):
+    with pytest.raises(InputError, match="'ratio' is derived from the price and 'age'"):
+        advise(offers.assign(ratio=offers.price / offers.age), features=features)
+
+
+def test_a_new_customer_whose_only_feature_is_blank_is_priced(offers):
+    offers.loc[:99, "town"] = None
+    advice = advise(offers, features="town", blanks="town", new=pd.DataFrame({"town": [None, "Ely"]}))
+    assert advice.prices.town.tolist() == ["(blank)", "Ely"]

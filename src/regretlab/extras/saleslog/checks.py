@@ -55,11 +55,10 @@ def objection(offers: pd.DataFrame, fit: DemandFit, checks: list[Check]) -> str 
 
 def heavy_cluster(offers: pd.DataFrame, fit: DemandFit) -> str | None:
     """The fit bends to such a cluster, whose residuals then hide its shock."""
-    (_, trials, clusters), chance = fit.outcomes, fit.customers.chance(fit.offered)
-    if clusters is None:
+    if (clusters := fit.outcomes.clusters) is None:
         return None
     whitened = fit.design.rows(offers) @ np.linalg.cholesky(np.linalg.inv(fit.fisher))
-    whitened *= np.sqrt(trials * chance * (1 - chance))[:, None]
+    whitened *= np.sqrt(fit.moments()[1])[:, None]
     traces = np.bincount(clusters, np.vecdot(whitened, whitened))  # each bounds its cluster's share
     for members in (clusters == k for k in np.flatnonzero(traces > HEAVY)):
         if (share := np.linalg.norm(whitened[members], 2) ** 2) > HEAVY:
@@ -81,15 +80,13 @@ def _has_the_shape(offers: pd.DataFrame, fit: DemandFit, demand: str) -> bool:
 
 def _wider_models(offers: pd.DataFrame, fit: DemandFit) -> Iterator[Check]:
     """A free shape in price, and a slope for each feature that has none yet."""
-    options, distinct = fit.design.options, fit.design.offered
+    options, distinct, names = fit.design.options, fit.design.offered, fit.design.names
     most = int(min(FEW_PRICES, max(3, fit.outcomes.groups / 2)))
     quantiles = np.unique(np.quantile(fit.offered, np.linspace(0, 1, min(most, KNOTS))))
     knots = distinct if len(distinct) <= most else quantiles
     step = stats.zscore(fit.customers.step(fit.offered))
     features = [name for name in options.all_features if name not in options.slope_by]
-    places = [
-        [fit.design.names.index(n) for n, _ in feature_columns(offers[:1], [name])] for name in features
-    ]
+    places = [[names.index(n) for n, _ in feature_columns(offers[:1], [name])] for name in features]
 
     def further(at: np.ndarray, fitted: np.ndarray) -> list[np.ndarray]:
         hats = np.array([np.interp(fit.offered[at], knots, hat) for hat in np.eye(len(knots))])  # or levels
@@ -110,8 +107,7 @@ def _score_tests(
 
     statsmodels' `score_test` gives the same p, but copies the matrix for each set, and has no clusters.
     """
-    (sold, trials, clusters), chance = fit.outcomes, fit.customers.chance(fit.offered)
-    residual, variance = sold - trials * chance, trials * chance * (1 - chance)
+    (residual, variance), clusters = fit.moments(), fit.outcomes.clusters
     score = information = scatter = np.zeros(())
     for at in _blocks(np.arange(len(offers)) if clusters is None else clusters):
         fitted = fit.design.rows(offers.iloc[at]).T
@@ -147,15 +143,13 @@ def _blocks(clusters: np.ndarray) -> list[np.ndarray]:
 
 def _shared_shocks(fit: DemandFit) -> Iterator[Check]:
     """Pearson's test of the sales in each row of counts, or else in each run of rows at one price."""
-    (sold, trials, clusters), chance = fit.outcomes, fit.customers.chance(fit.offered)
-    counted = bool(fit.design.options.trials)
+    (sold, trials, clusters), counted = fit.outcomes, bool(fit.design.options.trials)
     starts = np.flatnonzero((np.diff(fit.offered, prepend=-1) != 0) | counted)
-    parts = sold, trials, trials * chance, trials * chance * (1 - chance)
-    sold, trials, expected, variance = (np.add.reduceat(part, starts) for part in parts)
+    sold, trials, residual, variance = (np.add.reduceat(x, starts) for x in (sold, trials, *fit.moments()))
     mixed = (sold > 0) & (sold < trials)  # a log sorted by its outcome has runs that are not
     used = (variance >= LEAST_VARIANCE) & (mixed | counted)
     if clusters is None and used.sum() > 2 * len(fit.fisher):
-        chi2, free = np.sum((sold - expected)[used] ** 2 / variance[used]), used.sum()
+        chi2, free = np.sum(residual[used] ** 2 / variance[used]), used.sum()
         advice = "Name the day, or whatever else groups the offers, in --cluster."
         yield Check("shocks shared within a period", stats.chi2.sf(chi2, free), advice, chi2 / free**0.5)
 

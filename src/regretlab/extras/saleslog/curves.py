@@ -33,12 +33,11 @@ def observed_demand(fit: DemandFit) -> pd.DataFrame:
     Those offered one price may differ from the rest, so a share is adjusted to the whole log's customers:
     it is the curve plus the group's mean residual. A point far from the curve shows a poor fit.
     """
-    (sold, trials, _), chance = fit.outcomes, fit.customers.chance(fit.offered)
-    expected = trials * chance
-    parts = {"paid": trials * fit.offered, "residual": sold - expected, "variance": expected * (1 - chance)}
+    (residual, variance), trials = fit.moments(), fit.outcomes.trials
+    parts = {"trials": trials, "paid": trials * fit.offered, "residual": residual, "variance": variance}
     few = len(fit.design.offered) <= 2 * BINS or fit.customers.levels is not None
     groups = fit.offered if few else pd.qcut(fit.offered, BINS, labels=False, duplicates="drop")
-    sums = pd.DataFrame({"trials": trials, **parts}).groupby(groups).sum()
+    sums = pd.DataFrame(parts).groupby(groups).sum()
     prices = sums.index if few else sums.paid / sums.trials
     shares = sums.residual / sums.trials + _mean_chances(fit, prices, FITTED)
     errors = np.sqrt(sums.variance) / sums.trials

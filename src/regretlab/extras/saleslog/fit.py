@@ -68,6 +68,11 @@ class DemandFit:
         ends = {"low": estimate - margin, "high": estimate + margin}
         return pd.DataFrame({"estimate": estimate, **ends}, self.design.names)
 
+    def moments(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's sales less those that the fit expects, and their variance."""
+        (sold, trials, _), chance = self.outcomes, self.customers.chance(self.offered)
+        return sold - trials * chance, trials * chance * (1 - chance)
+
     def without(self, rows: np.ndarray, sold: np.ndarray, trials: np.ndarray) -> np.ndarray:
         """The estimate once these offers are taken out, by one Newton step, which no separation can upset."""
         theta = self.uncertainty.centre

@@ -47,15 +47,24 @@ def check_not_derived(offers: pd.DataFrame, options: Options) -> None:
         if _follows(prices, values) and len(set(values)) >= max(3, 0.9 * len(set(prices))):
             raise _derived(name, "the price")
     varied = [name for name in numeric if len(set(zip(price, columns[name], strict=True))) >= LEAST_PAIRS]
-    targets = np.array([columns[name] for name in varied]).T
-    for other, g in columns.items() if varied and len(some) >= LEAST_ROWS else ():
+    if varied and len(some) >= LEAST_ROWS and (found := list(_formulas(price, columns, varied))):
+        # If a = price / b, then b = price / a too. The derived one is that which moves with the price.
+        name, other = min(found, key=lambda pair: _unexplained(columns[pair[0]], price))
+        raise _derived(name, f"the price and {other!r}")
+
+
+def _formulas(
+    price: np.ndarray, columns: dict[str, np.ndarray], names: list[str]
+) -> Iterator[tuple[str, str]]:
+    """Each of `names` that is a product or ratio of the price and another column, with that column."""
+    targets = np.array([columns[name] for name in names]).T
+    for other, g in columns.items():
         plain = _unexplained(targets, price, g)
         with np.errstate(all="ignore"):
             formulas = [h for h in (price * g, price / g, g / price) if np.isfinite(h).all()]
         for formula in formulas:
-            left = _unexplained(targets, price, g, formula)
-            for j in np.flatnonzero((left < EXACT * plain) & (plain > 1e-9)):
-                raise _derived(varied[j], f"the price and {other!r}")
+            exact = (_unexplained(targets, price, g, formula) < EXACT * plain) & (plain > 1e-9)
+            yield from ((names[j], other) for j in np.flatnonzero(exact))
 
 
 def price_bands(offers: pd.DataFrame, options: Options) -> Iterator[str]:

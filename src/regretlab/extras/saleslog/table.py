@@ -105,7 +105,8 @@ def _from_excel(file: Path, wanted: list[str]) -> Cells:
     )
     top = sheet.head(HEADER_WITHIN).fillna("").to_numpy()
     header = _find_header([Header(n, "", _names(row)) for n, row in enumerate(top, 1)], wanted)
-    return _picked(sheet[header.row :].infer_objects(), header, wanted, header.row + 1)
+    below = sheet[header.row :].dropna(how="all").infer_objects()
+    return _picked(below.set_axis(below.index + 1), header, wanted)
 
 
 def _from_parquet(file: Path, wanted: list[str]) -> Cells:
@@ -127,13 +128,13 @@ def _spelt(names: list[str], wanted: list[str]) -> list[str]:
 def _from_frame(frame: pd.DataFrame, wanted: list[str], first: int = 2) -> Cells:
     """A named index counts among the columns."""
     frame = frame.reset_index([name for name in frame.index.names if name and name not in frame])
-    return _picked(frame, Header(first - 1, "", _names(frame.columns)), wanted, first)
+    header = Header(first - 1, "", _names(frame.columns))
+    return _picked(frame.set_axis(np.arange(len(frame)) + first), header, wanted)
 
 
-def _picked(frame: pd.DataFrame, header: Header, wanted: list[str], first: int) -> Cells:
+def _picked(frame: pd.DataFrame, header: Header, wanted: list[str]) -> Cells:
     """Typed cells become text too, so that they mean just what they would in a CSV file."""
     _check_length(len(frame), wanted)
-    frame = frame.set_axis(np.arange(len(frame)) + first).dropna(how="all")
     columns = dict(zip(wanted, (frame.iloc[:, place] for place in _places(header, wanted)), strict=True))
     typed = [name for name, column in columns.items() if pd.api.types.is_numeric_dtype(column)]
     categorical = [name for name, column in columns.items() if _is_coded(column)]
