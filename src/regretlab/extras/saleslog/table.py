@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,7 @@ MOST_CELLS = 25 * 10**6  # rows × columns, both as read and as fitted
 HEADER_WITHIN = 100  # lines
 SEPARATORS = ",;\t|"
 BLOCK = 20_000  # rows held as Python strings at a time
-Source = pd.DataFrame | Path | str
+Source: TypeAlias = pd.DataFrame | Path | str
 
 
 class Header(NamedTuple):
