@@ -1,6 +1,8 @@
 import json
 import os
 import pty
+import re
+import signal
 import subprocess
 from contextlib import suppress
 
@@ -49,6 +51,7 @@ def test_a_market_reports_percent_regret():
         ("linear doo --horizon 1e15", "horizon"),
         ("linear doo --runs many", "runs: should be a whole number"),
         ("linear doo --set sigma", "write NAME=VALUE"),
+        ("linear doo --set tau=papr", "tau: should be paper, or a whole number"),
         ("linear doo --set delta=2", "delta: should be less than 1"),
         ("purchase central --set epsilon=0", "epsilon: should be greater"),
         ("absent.py doo", "no file absent.py"),
@@ -77,6 +80,46 @@ def test_a_terminal_gets_a_progress_bar_apart_from_the_json():
                 shown += more
         assert json.load(run.stdout)["runs"] == 10
     assert b"simulating" in shown and b"100%" in shown
+
+
+@pytest.mark.parametrize("played", ["arms doo", "linear-demand quadrisection"])
+def test_one_long_run_shows_its_progress_and_stops_at_ctrl_c(played):
+    screen, terminal = pty.openpty()
+    command = [BIN / "regretlab", "simulate", *played.split(), "--horizon", "1e9", "--runs", "1"]
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        env=os.environ | {"TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    ) as run:
+        os.close(terminal)
+        shown = b""
+        while not re.search(rb"\d:\d\d:\d\d", shown):  # the time left, once some rounds are reported
+            shown += os.read(screen, 4096)
+        run.send_signal(signal.SIGINT)
+        with suppress(OSError):
+            while more := os.read(screen, 4096):
+                shown += more
+        assert run.stdout.read() == b""
+    assert run.returncode != 0 and b"100%" not in shown and b"Traceback" not in shown
+
+
+def test_a_copy_of_doo_says_that_it_played_a_grid_and_ties_with_doo_on_that_grid(tmp_path, caplog):
+    manual = (ROOT / "docs/own-model.md").read_text("utf-8")
+    (copy := tmp_path / "copy.py").write_text(re.findall(r"```python\n(.*?)```", manual, re.S)[1])
+
+    def report(*arguments):
+        return json.loads(
+            regretlab("simulate", "linear", *arguments, "--horizon", 500, "--runs", 2, "--json")
+        )
+
+    sphere, grid = report("doo"), report("doo", "--set", "grid=true")
+    assert "grid_actions" not in sphere and not caplog.text
+    own = report(copy)
+    assert "plays a grid of 64" in caplog.text and "--set grid=true" in caplog.text
+    assert own["grid_actions"] == grid["grid_actions"] == 64
+    assert own["regret"] == grid["regret"] != sphere["regret"]
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda file: file.stem)

@@ -114,3 +114,26 @@ def test_bad_input_is_refused(call, message):
 def test_bad_settings_are_refused():
     with pytest.raises(InputError, match="delta"):
         Learner(make_instance("logistic"), "doo", 100, delta=2)
+
+
+@pytest.mark.parametrize(
+    "offered", [[[1, 0, 0], [0, 1, 0]], [[1, 1, 0], [1, 0, 1]]], ids=["an unoffered arm", "an intercept"]
+)
+def test_it_warns_for_as_long_as_theta_is_not_identified(offered, caplog):
+    learner = Learner(make_instance("arms", theta=[0, 0, 0]), "doo", 1000, 0)
+    for _ in range(400):
+        learner.observe(learner.decide(actions=offered), 1.0)
+    assert not learner.has_estimate
+    assert [line.split()[3] for line in caplog.messages] == ["4", "40", "400"]
+    assert "plays at random" in caplog.text and "do not identify θ" in caplog.text
+    for _ in range(50):
+        learner.observe(learner.decide(), 1.0)
+    assert learner.has_estimate and len(caplog.messages) == 3
+
+
+@pytest.mark.parametrize("policy", ["doo", "explore-commit", "uniform"])
+def test_exploring_as_planned_gets_no_warning(policy, caplog):
+    learner = Learner(make_instance("arms"), policy, 100, 0)
+    for _ in range(100):
+        learner.observe(learner.decide(), 1.0)
+    assert not caplog.text

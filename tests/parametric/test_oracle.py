@@ -7,6 +7,7 @@ from scipy.special import expit
 from regretlab.catalogue.instances import make_instance
 from regretlab.inputs import InputError
 from regretlab.parametric.design import draw_responses, evaluate
+from regretlab.parametric.numerics.tallies import enlarged
 from regretlab.parametric.oracle import FitStatus, fit
 from regretlab.parametric.simulator import uniform_design
 
@@ -111,3 +112,48 @@ def test_an_estimate_outside_theta_is_kept():
 def test_bad_arrays_are_refused(actions, responses, message):
     with pytest.raises(InputError, match=message):
         fit_rows("linear", actions, responses)
+
+
+@pytest.mark.parametrize("units", [(1e10, 1e10), (1e-10, 1e-10), (1, 1e12), (1e100, 1e50)])
+def test_the_units_of_features_do_not_move_the_estimate(units):
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(500, 2))
+    responses = rng.random(500) < expit(rows @ [2, -1])
+    theirs = sm.Logit(responses, rows).fit(disp=0).params
+    np.testing.assert_allclose(fit_rows("logistic", rows * units, responses).estimate * units, theirs)
+    assert fit_rows("logistic", rows * units, rows[:, 0] > 0).outcome == FitStatus.NO_ROOT
+
+
+def test_large_features_do_not_hide_separation_along_one_axis():
+    rows = 1e10 * np.array([[1, 0], [1, 0], [0, 1], [0, 1], [0, 1]])
+    assert fit_rows("logistic", rows, [0, 0, 1, 0, 1]).outcome == FitStatus.NO_ROOT
+
+
+class Probed(np.ndarray):
+    """Counts the looks at whether a row is empty."""
+
+    probes = 0
+
+    def __getitem__(self, key):
+        Probed.probes += isinstance(key, tuple) and key[1] == 0
+        return super().__getitem__(key)
+
+
+@pytest.mark.parametrize("step", [1, 0.01, 1000, 2.0**-20, 1e15])
+def test_round_numbers_are_tallied_in_a_few_probes_each(step):
+    model, memory = make_instance("logistic").model, np.zeros((1024, 5)).view(Probed)
+    Probed.probes = 0
+    with np.errstate(over="ignore"):  # the hash wraps around, silently once it is compiled
+        for k in range(512):
+            model.statistics.remember(model, memory, k, np.zeros(0), np.array([1.0, k * step]), 1.0, 1.0)
+    assert np.count_nonzero(memory[:, :1]) == 512 <= Probed.probes < 2 * 512  # 1.5 each, for a random hash
+
+
+def test_enlarged_tallies_still_find_each_row():
+    model, memory = make_instance("logistic").model, np.zeros((256, 5))
+    with np.errstate(over="ignore"):
+        for zero in (0.0, -0.0):
+            for k in range(8):
+                model.statistics.remember(model, memory, k, np.zeros(0), np.array([zero, k]), k, 1.0)
+            memory = enlarged(model, memory)
+    assert sorted(memory[memory[:, 0] > 0].tolist()) == [[2, 2 * k, 0, 0, k] for k in range(8)]

@@ -191,3 +191,17 @@ def test_an_unstable_price_is_refused_and_one_that_may_be_unstable_has_no_certif
         found.reward_bounds([-5, 6])
     assert found.reward_bounds([1.5]).low.item() == -np.inf
     assert found.robust_decision([1.5, 6]).action.item() == 6
+
+
+@pytest.mark.parametrize("model", ["linear", "logistic"])
+def test_powers_of_a_year_are_blamed_on_collinearity_and_fit_once_centred(model):
+    rng = np.random.default_rng(0)
+    years, responses = rng.integers(2000, 2021, 500), rng.random(500) < 0.5
+    with pytest.raises(NoEstimate, match="collinear column, or centre") as refusal:
+        fit_set(model, np.vander(years, 3), responses)
+    assert refusal.value.outcome == FitStatus.SINGULAR
+    centred = np.vander(years - 2010, 3)
+    theirs = (
+        sm.OLS(responses, centred).fit() if model == "linear" else sm.Logit(responses, centred).fit(disp=0)
+    )
+    assert fit_set(model, centred, responses).estimate == pytest.approx(theirs.params)

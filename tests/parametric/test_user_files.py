@@ -195,3 +195,11 @@ def test_the_manuals_code_works(tmp_path):
     assert contract.check(tmp_path / "own.py")
     exec(loop, scope := {})
     np.testing.assert_allclose(scope["learner"].estimate, [1, -0.5, 0], atol=0.35)  # four standard errors
+
+
+def test_functions_may_carry_njit(tmp_path):
+    file = edited(tmp_path, POISSON, "\ndef ", "\n@numba.njit\ndef ")
+    file = edited(tmp_path, file, "import numpy", "import numba\nimport numpy")
+    np.testing.assert_array_equal(traced(make_instance(file)).played, traced(make_instance(POISSON)).played)
+    with pytest.raises(InputError, match="IndexError"):  # which the user's own machine code would miss
+        contract.check(edited(tmp_path, file, "x[0] * a[0]", "x[1] * a[0]"))

@@ -6,23 +6,41 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from logging import getLogger
 from pathlib import Path
 from types import ModuleType
+from typing import Any, cast
 
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.extending import is_jitted
 
+from regretlab.catalogue.likely_mistakes import kept_state, unread_names
 from regretlab.compiled import formula
 from regretlab.inputs import InputError
 from regretlab.sources import digest
 
 
-def load(file: Path) -> ModuleType:
-    """Run the file once. Its functions stay plain Python, and kernels can call them too."""
-    source = file.read_bytes()
+class UserFile(ModuleType):
+    """A file that has been run. It pickles as its text, so a later edit changes no saved object."""
+
+    __source__: bytes
+    __origin__: Path  # where it was, from any working folder
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return run_source, (self.__source__, self.__origin__)
+
+
+def load(file: Path) -> UserFile:
+    return run_source(file.read_bytes(), file)
+
+
+def run_source(source: bytes, file: Path) -> UserFile:
+    """Run a file's text once. Its functions stay plain Python, and kernels can call them too."""
     name = f"regretlab_plugin_{digest(source.hex())}"
     if name not in sys.modules:
-        module = ModuleType(name)
-        vars(module).update(__file__=str(file), __source__=source)
+        module = UserFile(name)
+        vars(module).update(__file__=str(file), __source__=source, __origin__=file.resolve())
         sys.modules[name] = module
         try:
             with explained(file):
@@ -33,7 +51,22 @@ def load(file: Path) -> ModuleType:
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == name:
                 formula(function)
-    return sys.modules[name]
+    return cast(UserFile, sys.modules[name])
+
+
+@cache
+def adopt(module: UserFile, interface: tuple[str, ...]) -> None:
+    """Ready the names that regretlab reads, and warn of a misspelt one, which would leave a default in force.
+
+    A user's own `numba.njit` is taken off them, since checks need plain Python and kernels need our options.
+    """
+    names = vars(module)
+    plain = {name: names[name].py_func for name in interface if is_jitted(names.get(name))}
+    for function in set(plain.values()):
+        formula(function)
+    names.update(plain)
+    for line in unread_names(module.__source__, interface):
+        getLogger(__name__).warning(f"warning: {module.__file__}, {line}")
 
 
 @contextmanager
@@ -44,7 +77,7 @@ def explained(file: Path) -> Iterator[None]:
     except InputError:
         raise
     except (NumbaError, UnsupportedBytecodeError) as error:
-        raise InputError(_numba_cause(file, str(error))) from None
+        raise InputError(_state_cause(file) or _numba_cause(file, str(error))) from None
     except SyntaxError as error:
         raise InputError(f"{file}, line {error.lineno}: {error.msg}") from None
     except Exception as error:
@@ -52,6 +85,16 @@ def explained(file: Path) -> Iterator[None]:
         if not lines:
             raise
         raise InputError(f"{file}, line {lines[-1]}: {type(error).__name__}: {error}") from None
+
+
+def _state_cause(file: Path) -> str | None:
+    """Numba freezes a file's variables, and refuses a change to one in words that do not say so."""
+    if not (kept := kept_state(file.read_bytes())):
+        return None
+    return (
+        f"{file}, line {kept[0]}: this changes {kept[1]}, but compiled code keeps no state between calls.\n"
+        "Work from the arguments alone. Only a pricing policy has state, in the arrays that `start` returns."
+    )
 
 
 def _numba_cause(file: Path, message: str) -> str:

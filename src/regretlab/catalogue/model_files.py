@@ -4,6 +4,7 @@ import inspect
 import math
 from dataclasses import replace
 from functools import cache, partial
+from logging import getLogger
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any, Literal
@@ -13,7 +14,7 @@ from numpy import ndarray as Array
 from numpy.random import Generator
 from pydantic import Field
 
-from regretlab.catalogue.loading import explained, load
+from regretlab.catalogue.loading import UserFile, adopt, explained, load
 from regretlab.catalogue.sampled_constants import POINTS, sampled_constants
 from regretlab.catalogue.unrolling import for_kernels
 from regretlab.compiled import formula, guarded
@@ -32,6 +33,7 @@ from regretlab.parametric.settings import (
     Theta,
 )
 from regretlab.registry import label
+from regretlab.saving import saved_as_call
 from regretlab.streams import stream
 
 REQUIRED = ("THETA", "ACTIONS", "predictor", "predictor_gradient")
@@ -58,6 +60,9 @@ class _Definitions(Strict):
     CONSTANTS: dict[Literal[Constants._fields[2:]], Annotated[Number, Field(ge=0)]] = {}  # type: ignore[valid-type]
 
 
+INTERFACE = (*_Definitions.model_fields, "ACTIONS", *ARGUMENTS)
+
+
 def is_model(file: Path) -> bool:
     return any(hasattr(load(file), name) for name in ("THETA", "predictor", "predictor_gradient"))
 
@@ -74,6 +79,7 @@ def settings_and_builder(file: Path) -> tuple[type[Strict], Function]:
 
 def _instance(file: Path, settings: InstanceSettings) -> Instance:
     module = load(file)
+    _adopt(module)
     declared = _declared(module, file)
     theta, d = np.array(settings.theta or declared.THETA), len(declared.THETA)
     start = np.array(declared.START or [sum(declared.THETA_RANGE or ()) / 2] * d)
@@ -88,6 +94,7 @@ def _instance(file: Path, settings: InstanceSettings) -> Instance:
     with explained(file), np.errstate(all="ignore"):
         actions, points = _actions(module, file), sample_points(file, POINTS)
         _check_shapes(module, file, theta, points)
+        _warn_of_range(module)
         instance = Instance(
             label(file),
             _model(module, file.resolve(), (d, points[0][0].size, actions.shape[1])),
@@ -127,11 +134,19 @@ def policy_from(file: Path) -> Function:
     """DOO's schedule, with the file's `choose` in place of (DOO)."""
     if not is_policy(file):
         raise InputError(f"{file}: a parametric policy must define choose(view, rng)")
+    _adopt(load(file))
     _check_arguments(load(file), file)
-    return lambda instance, doo: doo._replace(rule=_rule(load(file).choose))
+    return lambda instance, doo: doo._replace(rule=rule_of(load(file)))
 
 
-_rule = cache(guarded)
+@cache
+def rule_of(module: UserFile) -> Function:
+    _adopt(module)
+    return guarded(module.choose)
+
+
+def _adopt(module: UserFile) -> None:
+    adopt(module, INTERFACE if hasattr(module, "THETA") else ("choose",))
 
 
 def _check_arguments(module: ModuleType, file: Path) -> None:
@@ -173,6 +188,18 @@ def _actions(module: ModuleType, file: Path) -> Array:
     return actions.reshape(len(actions), -1)
 
 
+@cache
+def _warn_of_range(module: UserFile) -> None:
+    """THETA_RANGE and a market's PRICES are (low, high), so a pair here looks like a range too."""
+    given = module.ACTIONS
+    if isinstance(given, tuple | list) and np.shape(given) == (2,) and given[0] < given[1]:
+        low, high = given
+        getLogger(__name__).warning(
+            f"warning: {module.__file__}: ACTIONS = {given} is two actions, and not a range. For a range "
+            f"write np.linspace({low}, {high}, 50), and for just these two np.array([{low}, {high}])"
+        )
+
+
 def _is_array(value: Any, shape: tuple[int, ...]) -> bool:
     kinds = np.ndarray if shape else (int, float, np.number, np.bool_)
     return isinstance(value, kinds) and np.shape(value) == shape and bool(np.isfinite(value).all())
@@ -192,8 +219,9 @@ def _check_shapes(module: ModuleType, file: Path, theta: Array, points: list[tup
                 raise InputError(f"{file}: {name} should return {wanted}")
 
 
-@cache
-def _model(module: ModuleType, file: Path, sizes: tuple[int, int, int]) -> Model:
+@saved_as_call
+def _model(module: UserFile, file: Path, sizes: tuple[int, int, int]) -> Model:
+    _adopt(module)  # a saved model comes here first
     functions = {
         name: for_kernels(getattr(module, name), sizes) for name in OF_THETA if hasattr(module, name)
     }

@@ -2,10 +2,9 @@
 
 from functools import cache
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from regretlab.catalogue.loading import explained, load
+from regretlab.catalogue.loading import UserFile, adopt, explained, load
 from regretlab.catalogue.pricing_checks import BrokenContract, market_checks, policy_checks
 from regretlab.compiled import guarded
 from regretlab.inputs import InputError, validated
@@ -39,7 +38,7 @@ def checked_policy(file: Path) -> Policy:
 
 
 def unchecked_policy(file: Path) -> Policy:
-    return _policy(load(file), label(file))
+    return policy_of(load(file), label(file))
 
 
 def check(file: Path) -> list[str]:
@@ -48,7 +47,7 @@ def check(file: Path) -> list[str]:
 
 
 @cache
-def _passed(module: ModuleType, file: Path) -> list[str]:
+def _passed(module: UserFile, file: Path) -> list[str]:
     try:
         with explained(file):
             if is_policy(file):
@@ -59,7 +58,7 @@ def _passed(module: ModuleType, file: Path) -> list[str]:
 
 
 @cache
-def _market(module: ModuleType) -> type[MarketSettings]:
+def _market(module: UserFile) -> type[MarketSettings]:
     _must_define(module, "market", (*MARKET_CONSTANTS, *MARKET_FUNCTIONS))
     constants = {name.lower(): getattr(module, name) for name in MARKET_CONSTANTS}
     declared = validated(Ranges, constants, Path(str(module.__file__)).stem).declared()
@@ -68,7 +67,7 @@ def _market(module: ModuleType) -> type[MarketSettings]:
 
 
 @cache
-def _policy(module: ModuleType, name: str) -> Policy:
+def policy_of(module: UserFile, name: str) -> Policy:
     _must_define(module, "pricing policy", POLICY_FUNCTIONS)
 
     def start(declared: Declared, horizon: int, settings: PricingSettings) -> Any:
@@ -77,6 +76,7 @@ def _policy(module: ModuleType, name: str) -> Policy:
     return Policy(name, PricingSettings, start, guarded(module.offer), guarded(module.observe))
 
 
-def _must_define(module: ModuleType, kind: str, names: tuple[str, ...]) -> None:
+def _must_define(module: UserFile, kind: str, names: tuple[str, ...]) -> None:
     if missing := [name for name in names if not hasattr(module, name)]:
         raise InputError(f"{module.__file__}: a {kind} must define {', '.join(missing)}")
+    adopt(module, (*MARKET_CONSTANTS, *MARKET_FUNCTIONS, *POLICY_FUNCTIONS))

@@ -1,6 +1,8 @@
 """`regretlab simulate`: one policy on one instance."""
 
 import json
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, Any
 
 import yaml
@@ -39,8 +41,15 @@ def simulate(
     chosen = name_or_file(instance), name_or_file(policy)
     terminal = Console(stderr=True)
     with Progress(console=terminal, transient=True, disable=not terminal.is_terminal) as progress:
-        indices = progress.track(range(counts.runs), description="simulating")
-        result = mean_regret(*chosen, counts.horizon, given, counts.seed, indices)
+        bar = progress.add_task("simulating", total=counts.runs)
+
+        def indices() -> Iterator[int]:
+            for index in range(counts.runs):
+                yield index
+                progress.update(bar, completed=index + 1)  # a leap engine reports nothing within a run
+
+        advance = partial(progress.advance, bar)
+        result = mean_regret(*chosen, counts.horizon, given, counts.seed, indices(), advance)
     report = {"instance": instance, "policy": policy, **counts.model_dump(), **result}
     print(json.dumps(report, allow_nan=False) if as_json else _as_lines(report))
 

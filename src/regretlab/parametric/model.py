@@ -14,6 +14,7 @@ from numpy import ndarray as Array
 
 from regretlab.compiler import Static
 from regretlab.parametric.links import Link, Noise
+from regretlab.saving import Saved
 
 Function = Callable[..., Any]
 GRID_ACTIONS = 64
@@ -97,7 +98,7 @@ def ball_around(theta: Array) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Instance:
+class Instance(Saved):
     """A model with its action set, constants and true parameter. Only the simulator reads `theta`."""
 
     name: str

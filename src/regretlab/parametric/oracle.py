@@ -77,7 +77,7 @@ def solve(model: Model, known: Knowledge) -> FitStatus:
     theta, score, step, matrix = work.vector, work.rotated_vector, work.unit, work.matrix
     copy(theta, known.estimate)
     clear(step)
-    ascent = 0.0
+    ascent, units = 0.0, work.values
     for iteration in range(200):
         clear(score)
         clear(matrix)
@@ -89,15 +89,39 @@ def solve(model: Model, known: Knowledge) -> FitStatus:
             continue
         if not invert(matrix, work.product, work.rotated):
             return FitStatus.SINGULAR if iteration == 0 else FitStatus.NO_ROOT
+        if iteration == 0:  # later, on separated data, V fades along the very direction of the steps
+            for i in range(theta.size):
+                units[i] = matrix[i, i] / known.seen[0]
         multiply(work.rotated, score, step)
         add(theta, step, 1.0)
         ascent = dot(score, step)
-        if dot(step, step) <= 1e-18 * (1 + dot(theta, theta)):
+        if _has_settled(theta, step, units):
             copy(known.estimate, theta)
             for i in range(theta.size):
                 copy(known.inverse[i], work.rotated[i])
             return FitStatus.REGULAR if contains(known.region, theta) else FitStatus.OUTSIDE
     return FitStatus.NO_ROOT
+
+
+@lean
+def _has_settled(theta: Array, step: Array, units: Array) -> bool:
+    """Whether the step is negligible both in θ and in f. With large features, a tiny step moves f far.
+
+    `units` holds the mean of φ′(∂f/∂θᵢ)² over the data.
+    """
+    moved, size = 0.0, 0.0
+    for i in range(theta.size):
+        moved, size = moved + units[i] * step[i] ** 2, size + units[i] * theta[i] ** 2
+    return dot(step, step) <= 1e-18 * (1 + dot(theta, theta)) and moved <= 1e-12 * (1 + size)
+
+
+def cause_of(failure: FitStatus, model: Model) -> str:
+    """Why there is no estimate, in words."""
+    if failure == FitStatus.SINGULAR:
+        return "V is singular, so the data do not identify θ"
+    if model.link.is_variance:
+        return "the oracle found no root, as when a plane separates the responses of 0 from the others"
+    return "the oracle's search from the model's start found no root"
 
 
 def fit(instance: Instance, contexts: ArrayLike, actions: ArrayLike, responses: ArrayLike) -> Root:
@@ -117,7 +141,7 @@ def fit(instance: Instance, contexts: ArrayLike, actions: ArrayLike, responses: 
 def _fit(model: Model, known: Knowledge, contexts: Array, actions: Array, responses: Array) -> FitStatus:
     for i in range(responses.size):
         model.statistics.remember(model, known.memory, i, contexts[i], actions[i], responses[i], 1.0)
-    known.records[0] = responses.size
+    known.records[0] = known.seen[0] = responses.size
     return solve(model, known)
 
 

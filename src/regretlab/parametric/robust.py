@@ -8,12 +8,14 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.typing import ArrayLike
 
+from regretlab.columns import Names, in_order
 from regretlab.inputs import InputError
 from regretlab.parametric.extremes import best_action, extreme_rewards, rewards
 from regretlab.parametric.model import Instance
 from regretlab.parametric.numerics.arrays import checked, rows
 from regretlab.parametric.oracle import FitStatus
 from regretlab.parametric.sets import Belief, Ellipsoid
+from regretlab.saving import Saved
 
 
 class Bounds(NamedTuple):
@@ -31,12 +33,14 @@ class Decision(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class UncertaintySet:
+class UncertaintySet(Saved):
     """{θ : ‖θ − θ̂‖_V ≤ ρ}, which is not cut down to Θ. Actions and context default to the instance's."""
 
     instance: Instance
     ellipsoid: Ellipsoid
     outcome: FitStatus = FitStatus.REGULAR  # OUTSIDE where θ̂ is not in Θ
+    action_names: Names = ()  # the columns of the DataFrames that it was fitted to
+    context_names: Names = ()
 
     @property
     def estimate(self) -> Array:
@@ -84,6 +88,8 @@ class UncertaintySet:
 
     def _question(self, context: ArrayLike | None, actions: ArrayLike | None) -> tuple[Array, Array]:
         instance = self.instance
+        context = in_order("context", context, 1, self.context_names)
+        actions = in_order("actions", actions, 2, self.action_names)
         x = checked("context", instance.context if context is None else context, instance.context.size)
         offered = instance.actions if actions is None else rows("actions", actions, instance.actions.shape[1])
         undefined = ~np.isfinite(rewards(instance.model, self.estimate, x, offered))

@@ -1,7 +1,7 @@
 """The simulator: it alone knows θ*, draws the responses, and counts pseudo-regret."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -22,6 +22,7 @@ from regretlab.parametric.schedules import Schedule, as_played, for_machine, sch
 from regretlab.parametric.sets import Belief
 from regretlab.parametric.settings import MOST_STEPPED
 from regretlab.streams import stream
+from regretlab.stretches import FIRST, Advance, Stretches, unwatched
 
 MOST_STORED = 5 * 10**7  # numbers of history: 400 MB
 
@@ -69,6 +70,15 @@ class Trace(NamedTuple):
         return cls(*by_round, np.zeros((rounds, width)), np.zeros(rounds, np.int64), *observed)
 
 
+class Totals(NamedTuple):
+    """What the loop carries from one stretch of rounds to the next."""
+
+    regret: float = 0.0
+    best: float = 0.0  # the best reward on offer in the last round
+    stops: int = 0  # passed so far
+    seen: int = 0  # observations
+
+
 Record = TypeVar("Record")
 
 
@@ -85,15 +95,27 @@ def run(
     names: tuple[Any, ...],
     checkpoints: Sequence[int] = (),
     trace: bool = False,
+    advance: Advance = unwatched,
 ) -> Played[Trace]:
     """One run. Runs with the same `names` (a seed first) share contexts and noise, whatever the policy."""
     instance, stops = as_played(instance, plan), stops_for(instance, plan, checkpoints)
     known = Knowledge.initial(instance, most_observations(instance, plan))
     regret, record = np.zeros(stops.size), Trace.empty(instance, int(plan.horizon) if trace else 0)
-    play = compiled_for(_play, instance.model)
-    seen = play(for_machine(plan), known, World.of(instance, names), record, stops, regret)
-    kept = Trace(*record[:-3], *(observed[:seen] for observed in record[-3:]))
+    play, totals = compiled_for(_play, instance.model), Totals()
+    fixed = for_machine(plan), known, World.of(instance, names), record, stops, regret
+    for start, end in _stretches(plan):
+        totals = Totals(*play(*fixed, start, end, totals))
+        advance((end - start) / plan.horizon)
+    kept = Trace(*record[:-3], *(observed[: totals.seen] for observed in record[-3:]))
     return summary(instance, plan, checkpoints, regret, known, kept)
+
+
+def _stretches(plan: Schedule) -> Iterator[tuple[int, int]]:
+    """The pace of exploration says nothing of the rounds after it, which can be far slower."""
+    horizon, explored = int(plan.horizon), int(min(plan.explores_for, plan.horizon))
+    turn = explored if 2 * explored > FIRST else 0  # a short warm-up is not worth a call of its own
+    yield from Stretches().between(0, turn)
+    yield from Stretches().between(turn, horizon)
 
 
 def stops_for(instance: Instance, plan: Schedule, checkpoints: Sequence[int]) -> Array:
@@ -148,13 +170,22 @@ def uniform_design(instance: Instance, size: int, names: tuple[Any, ...]) -> Des
 
 @lean
 def _play(
-    model: Model, plan: Schedule, known: Knowledge, world: World, trace: Trace, stops: Array, regret: Array
-) -> int:
-    """Fill `regret` at the rounds `stops`, and the trace if it has room. Returns the observations made."""
+    model: Model,
+    plan: Schedule,
+    known: Knowledge,
+    world: World,
+    trace: Trace,
+    stops: Array,
+    regret: Array,
+    start: int,
+    end: int,
+    before: Totals,
+) -> tuple[float, float, int, int]:
+    """Play rounds `start` + 1 to `end`. Fill `regret` at the `stops`, and the trace if it has room."""
     theta, x, actions, a = world.theta, world.context, world.actions, world.action
     contexts, noise, own = world.streams
-    total, best, stop, seen = 0.0, 0.0, 0, 0
-    for n in range(1, int(plan.horizon) + 1):
+    total, best, stop, seen = before
+    for n in range(start + 1, end + 1):
         if model.new_round is not None and world.redraws:
             model.new_round(x, actions, contexts)
         if n == 1 or world.redraws:
@@ -180,4 +211,4 @@ def _play(
         if n == stops[stop]:
             regret[stop] = total
             stop += 1
-    return seen
+    return total, best, stop, seen

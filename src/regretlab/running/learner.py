@@ -1,7 +1,10 @@
 """Algorithm 1 and its rivals, driven by hand."""
 
 import math
+from copy import deepcopy
+from dataclasses import replace
 from functools import cached_property
+from logging import getLogger
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +15,26 @@ from numpy import ndarray as Array
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from regretlab.catalogue.loading import explained, load
+from regretlab.catalogue.model_files import rule_of
 from regretlab.catalogue.model_policies import PolicySettings, make_policy
+from regretlab.columns import FirstNames
 from regretlab.compiled import formula
 from regretlab.inputs import InputError, validated
 from regretlab.kernel_cache import Cached
-from regretlab.parametric import doo
+from regretlab.parametric import doo, oracle
 from regretlab.parametric.links import LOGISTIC
 from regretlab.parametric.model import Function, Instance, Model
 from regretlab.parametric.numerics.arrays import checked
 from regretlab.parametric.numerics.entry import compiled_for
-from regretlab.parametric.numerics.tallies import Full
-from regretlab.parametric.oracle import Knowledge
+from regretlab.parametric.numerics.tallies import Full, enlarged
+from regretlab.parametric.oracle import FitStatus, Knowledge
 from regretlab.parametric.schedules import Schedule, as_played, for_machine
+from regretlab.registry import name_or_file
+from regretlab.saving import Saved
 
 
-class Learner:
+class Learner(Saved):
     """A policy for your own loop: call `decide`, then `observe` for each response that the action brings."""
 
     def __init__(
@@ -40,15 +48,26 @@ class Learner:
         """`settings` are radius, delta and refit."""
         choices = validated(PolicySettings, {"horizon": horizon, **settings})
         plan = make_policy(policy, instance, **dict(choices))
-        self._instance = instance = as_played(instance, plan)
+        source = name_or_file(policy)
+        self._file = load(source) if isinstance(source, Path) else None  # it can be saved, unlike its rule
+        self._instance = instance = replace(as_played(instance, plan), model=instance.model)
         self._context = checked("context", instance.context, instance.context.size)
         self._actions = checked("actions", instance.actions, *instance.actions.shape)
-        self._plan, self._rng, self._round = plan, np.random.default_rng(rng), 0
+        self._plan, self._rng, self._round = plan._replace(rule=None), np.random.default_rng(rng), 0
         self._known = Knowledge.initial(instance, instance.most_arrivals)  # `observe` adds room
+        self._context_names = FirstNames(self._context.size)
+        self._observed_names = (
+            FirstNames(instance.observation_size) if instance.model.arrivals else self._context_names
+        )
+        self._action_names = FirstNames(self._actions.shape[1])
+        self._next_warning = float(plan.explores_for + 1)  # the round at which to look for an estimate
 
     @cached_property
     def _decide(self) -> Function:
-        return compiled_for(_decide, self._instance.model)
+        if self._file is None:
+            return compiled_for(_decide, self._instance.model)
+        model = replace(self._instance.model, rule=rule_of(self._file))
+        return explained(self._file.__origin__)(compiled_for(_decide, model))
 
     @cached_property
     def _observe(self) -> Function:
@@ -58,33 +77,57 @@ class Learner:
     def _held(self) -> "_Held":
         return _hold(for_machine(self._plan), self._known, self._rng)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Machine code cannot be stored, and a copy must hold its own arrays."""
-        return {
-            name: value for name, value in vars(self).items() if name not in ("_decide", "_observe", "_held")
-        }
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        """Compiled code writes to the arrays, and a pool of workers may hand them over read-only."""
+        vars(self).update(saved, _known=deepcopy(saved["_known"]))
 
     @property
     def estimate(self) -> Array:
         return self._known.estimate.copy()
+
+    @property
+    def has_estimate(self) -> bool:
+        """Until it has, it plays at random, and `estimate` is only where the oracle's search starts."""
+        return bool(oracle.has_estimate(self._known.fits))
 
     def decide(self, context: ArrayLike | None = None, actions: ArrayLike | None = None) -> Array:
         """The action for this round. The context and the action set default to the instance's."""
         if self._round >= self._plan.horizon:
             raise InputError(f"all {self._plan.horizon} rounds are played: set a longer horizon")
         action = np.zeros(self._actions.shape[1])
-        x = self._context if context is None else checked("context", context, self._context.size)
-        offered = self._actions if actions is None else checked("actions", actions, None, action.size)
+        x, offered = self._context, self._actions
+        if context is not None:
+            x = checked("context", self._context_names.in_order("context", context, 1), x.size)
+        if actions is not None:
+            offered = checked(
+                "actions", self._action_names.in_order("actions", actions, 2), None, action.size
+            )
         self._round += 1
         self._decide(self._held, self._round, x, offered, action)
+        if self._round >= self._next_warning:
+            self._warn_if_blind()
         return action
+
+    def _warn_if_blind(self) -> None:
+        """Later data may yet identify θ, so this is no error. It is said again at ten times the rounds."""
+        self._next_warning = math.inf if self.has_estimate else 10.0 * self._round
+        if not self.has_estimate:
+            diverged = self._known.fits[FitStatus.NO_ROOT] > 0
+            cause = oracle.cause_of(
+                FitStatus.NO_ROOT if diverged else FitStatus.SINGULAR, self._instance.model
+            )
+            advice = "" if diverged else " Is an arm never offered, or one feature a sum of others?"
+            getLogger(__name__).warning(
+                f"warning: in round {self._round:,} the learner has no estimate, and it plays at random "
+                f"until it has one: {cause}.{advice}"
+            )
 
     def observe(self, action: ArrayLike, response: float, context: ArrayLike | None = None) -> None:
         instance = self._instance
         x = self._context if context is None else context
         if x is not self._context or self._context.size != instance.observation_size:
-            x = checked("context", x, instance.observation_size)
-        a = checked("action", action, self._actions.shape[1])
+            x = checked("context", self._observed_names.in_order("context", x, 1), instance.observation_size)
+        a = checked("action", self._action_names.in_order("action", action, 1), self._actions.shape[1])
         is_plain = isinstance(response, float) and math.isfinite(response)
         y = float(response if is_plain else checked("response", response))
         if instance.model.link == LOGISTIC and not 0 <= y <= 1:
@@ -92,8 +135,7 @@ class Learner:
         try:
             self._observe(self._held, self._round, x, a, y)
         except Full:
-            memory = self._known.memory
-            self._known = self._known._replace(memory=np.vstack([memory, np.zeros_like(memory)]))
+            self._known = self._known._replace(memory=enlarged(instance.model, self._known.memory))
             del self._held
             self._observe(self._held, self._round, x, a, y)
 

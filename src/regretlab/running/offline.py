@@ -1,8 +1,10 @@
 """Fits an uncertainty set to arrays: the oracle (8), the matrix of (7), and a radius."""
 
 import math
+from itertools import pairwise
+from logging import getLogger
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
@@ -10,6 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.special import fdtri
 
 from regretlab.catalogue.instances import make_instance
+from regretlab.columns import names_of
 from regretlab.inputs import InputError, Positive, Probability, Strict, validated
 from regretlab.parametric import oracle, radii, theorems
 from regretlab.parametric.design import Design, Values, evaluate
@@ -23,10 +26,7 @@ from regretlab.parametric.settings import MOST_DIMENSIONS
 from regretlab.registry import Registry
 
 MOST_ROWS = 10**6
-FAILURES = {
-    FitStatus.SINGULAR: "V is singular, so the data do not identify θ: add rows or drop a collinear column",
-    FitStatus.NO_ROOT: "the oracle found no root, as when a plane separates the 0s from the 1s: add rows",
-}
+NEARLY_SINGULAR = 1e-7  # an eigenvalue of V, at a unit diagonal, below which rounding can stall the oracle
 
 
 class NoEstimate(InputError):
@@ -35,6 +35,9 @@ class NoEstimate(InputError):
     def __init__(self, outcome: FitStatus, message: str | None = None) -> None:
         super().__init__(message or outcome.name)
         self.outcome = outcome
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.outcome, str(self))
 
 
 class _Choices(Strict):
@@ -75,13 +78,19 @@ def fit_set(
     choices = validated(_Choices, {"delta": delta, "sigma": sigma} | ({} if named else {"radius": radius}))
     instance = model if isinstance(model, Instance) else _sized(model, shape_of(actions))
     design, y = _observations(instance, contexts, actions, responses)
+    if model == "arms" and design.actions.shape[1] == 1 and np.any(design.actions != 1):
+        raise InputError(
+            "actions: arms takes a column for each arm, with a 1 for the arm pulled. For arms numbered "
+            "from 0 give np.eye(number_of_arms)[arms], and for one feature use the model linear"
+        )
+    _warn_of_row_order(actions=actions, responses=responses, contexts=contexts, weights=weights)
     given = None if weights is None else checked("weights", weights, y.size)
     if given is not None and given.min() <= 0:
         raise InputError("weights: each is a standard deviation up to a common factor, so should be positive")
 
     fit = oracle.fit(instance, *design, y)
     if fit.outcome in (FitStatus.SINGULAR, FitStatus.NO_ROOT):
-        raise NoEstimate(fit.outcome, FAILURES.get(fit.outcome))
+        raise _no_estimate(instance, design, fit.outcome)
     values = evaluate(instance.model, fit.estimate, design)
     matrix = values.gram(values.slopes)
     if given is not None:
@@ -90,7 +99,34 @@ def fit_set(
     has_own_sigma = instance.model.link.is_variance or not isinstance(model, str)
     known = choices.sigma or (instance.constants.sigma if has_own_sigma else None)
     rho = named(_Fitted(instance, values, y, given, known), choices.delta) if named else choices.radius
-    return UncertaintySet(instance, Ellipsoid(fit.estimate, matrix, rho), fit.outcome)
+    ellipsoid = Ellipsoid(fit.estimate, matrix, rho)
+    return UncertaintySet(instance, ellipsoid, fit.outcome, names_of(actions, 2), names_of(contexts, 2))
+
+
+def _no_estimate(instance: Instance, design: Design, outcome: FitStatus) -> NoEstimate:
+    """Columns that are all but collinear also keep the search from settling, though there is a root."""
+    if outcome == FitStatus.NO_ROOT:
+        values = evaluate(instance.model, instance.start, design)
+        matrix = values.gram(values.slopes)
+        scale = np.sqrt(np.diag(matrix))
+        if np.linalg.eigvalsh(matrix / np.outer(scale, scale))[0] >= NEARLY_SINGULAR:
+            return NoEstimate(outcome, f"{oracle.cause_of(outcome, instance.model)}: add rows")
+    return NoEstimate(
+        FitStatus.SINGULAR,
+        "V is singular, or too nearly so for rounding, so the data do not identify θ: add rows, drop a "
+        "collinear column, or centre one that is far from 0, such as a year, before taking its powers",
+    )
+
+
+def _warn_of_row_order(**tables: Any) -> None:
+    """Rows are paired by position, where pandas would pair them by label."""
+    indexes = {name: table.axes[0] for name, table in tables.items() if hasattr(table, "axes")}
+    for (one, first), (other, second) in pairwise(indexes.items()):
+        if not first.equals(second) and first.isin(second).all():
+            getLogger(__name__).warning(
+                f"warning: {one} and {other} have the same row labels in different orders. Rows are "
+                "paired by position: to pair them by label, call sort_index() on both"
+            )
 
 
 def _sized(model: str | Path, shape: tuple[int, ...]) -> Instance:

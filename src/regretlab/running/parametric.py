@@ -1,9 +1,8 @@
 """An instance, a policy and a horizon from raw settings, ready to run."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from regretlab.catalogue.instances import INSTANCES, make_instance
 from regretlab.catalogue.model_checks import vouch_for
@@ -14,27 +13,38 @@ from regretlab.parametric.model import Instance
 from regretlab.parametric.schedules import Schedule, as_played
 from regretlab.parametric.settings import LeapGrowth
 from regretlab.parametric.warm_up import own_guarantee, with_warm_up
+from regretlab.stretches import Advance, unwatched
 
 
 class EngineSettings(Strict):
     engine: Literal["step", "leap"] = "step"
     leap_growth: LeapGrowth = leap.USUAL_GROWTH
+    grid: bool = False  # play a continuum's grid, as a policy that cannot search the continuum must
 
 
-def runner(
-    instance: str | Path, policy: str | Path, horizon: int, settings: Mapping[str, object]
-) -> Callable[[tuple[Any, ...]], simulator.Played]:
-    """From the names of a run's streams to its outcome, on the engine that the settings ask for."""
-    engine, prepared = _engine(settings), prepare(instance, policy, horizon, settings)
-    if engine.engine == "leap":
-        return partial(leap.run, *prepared, growth=engine.leap_growth)
-    return partial(simulator.run, *prepared)
+class Runner(NamedTuple):
+    """Call it with the names of a run's streams."""
+
+    instance: Instance
+    plan: Schedule
+    options: EngineSettings
+    on_grid: bool  # whether a grid has replaced the instance's continuum of actions
+
+    def __call__(self, names: tuple[Any, ...], advance: Advance = unwatched) -> simulator.Played:
+        if self.options.engine == "leap":
+            return leap.run(self.instance, self.plan, names, growth=self.options.leap_growth)
+        return simulator.run(self.instance, self.plan, names, advance=advance)
 
 
 def prepare(
     instance: str | Path, policy: str | Path, horizon: int, settings: Mapping[str, object]
 ) -> tuple[Instance, Schedule]:
-    """The first arguments of either engine's `run`. Each setting goes to whichever has that key."""
+    """The first arguments of either engine's `run`."""
+    return runner(instance, policy, horizon, settings)[:2]
+
+
+def runner(instance: str | Path, policy: str | Path, horizon: int, settings: Mapping[str, object]) -> Runner:
+    """Each setting goes to whichever of the instance, the policy and the engine has that key."""
     for_policy = [key for key in PolicySettings.model_fields if key != "horizon"]
     for_instance = INSTANCES.find(instance)[0].model_fields
     known = [*for_instance, *for_policy, *EngineSettings.model_fields]
@@ -44,12 +54,12 @@ def prepare(
     engine, own = _engine(settings), {key: settings[key] for key in settings if key in for_instance}
     chosen = {key: settings[key] for key in settings if key in for_policy}
     choices = validated(PolicySettings, {"horizon": horizon, **chosen})
-    if str(own.get("tau")).lower() == "paper":
+    if _is_papers(own.get("tau")):
         built = _warmed_up_as_proved(make_instance(instance, **own | {"tau": None}), choices)
     else:
         built = make_instance(instance, **own)
     plan = make_policy(policy, built, **dict(choices))
-    played = as_played(built, plan)
+    played = as_played(built.on_grid() if engine.grid else built, plan)
     if engine.engine == "leap":  # each refuses a run past its limits, before anything compiles
         leap.most_leaps(played, plan, engine.leap_growth)
     else:
@@ -58,7 +68,7 @@ def prepare(
         vouch_for(instance)
     if isinstance(policy, Path):
         vouch_for(policy, built)
-    return played, plan
+    return Runner(played, plan, engine, len(played.actions) != len(built.actions))
 
 
 def _engine(settings: Mapping[str, object]) -> EngineSettings:
@@ -68,6 +78,13 @@ def _engine(settings: Mapping[str, object]) -> EngineSettings:
     if engine.engine == "step" and "leap_growth" in settings:
         raise InputError("leap_growth: it sets the length of a leap, so needs engine=leap")
     return engine
+
+
+def _is_papers(tau: object) -> bool:
+    is_word = isinstance(tau, str) and tau[:1].isalpha()
+    if is_word and str(tau).lower() != "paper":
+        raise InputError(f"tau: should be paper, or a whole number such as 1000 or 1e3 (got {tau!r})")
+    return is_word
 
 
 def _warmed_up_as_proved(instance: Instance, choices: PolicySettings) -> Instance:

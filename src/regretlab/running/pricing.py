@@ -14,6 +14,7 @@ from regretlab.pricing.market import Market, Outcome, without_settings
 from regretlab.pricing.policy import Policy
 from regretlab.pricing.search import SearchPolicy
 from regretlab.streams import stream
+from regretlab.stretches import Advance, unwatched
 
 
 class EngineSettings(Strict):
@@ -57,14 +58,14 @@ class Experiment:
         """The customers' and the policy's."""
         return stream(seed, *names, "customers"), stream(seed, *names, "noise", self.policy.name)
 
-    def run(self, seed: int, *names: object) -> Outcome:
+    def run(self, seed: int, *names: object, advance: Advance = unwatched) -> Outcome:
         if self.options.engine == "leap":
             return self.leaper(seed, *names).run(*self.streams(seed, *names))
-        return self.step(seed, *names)[0]
+        return self.step(seed, *names, advance=advance)[0]
 
-    def step(self, seed: int, *names: object) -> tuple[Outcome, Any]:
+    def step(self, seed: int, *names: object, advance: Advance = unwatched) -> tuple[Outcome, Any]:
         """A run of the step engine, and the policy's final state."""
-        return self._stepper.run(self.market(seed, *names), *self.streams(seed, *names))
+        return self._stepper.run(self.market(seed, *names), *self.streams(seed, *names), advance)
 
     def leaper(self, seed: int, *names: object) -> leap.Leaper:
         market = self.market(seed, *names)

@@ -24,10 +24,12 @@ from regretlab.parametric.numerics.linalg import (
 )
 from regretlab.parametric.numerics.trust_region import draw_direction, maximise_on_ball
 from regretlab.parametric.sets import Belief
+from regretlab.saving import saved_as_call
 
 LATITUDES = 32
 
 
+@saved_as_call
 def sphere_under(curve: Function, slope: Function, bend: Function) -> Continuum:
     """For g and g′, and `bend` = g″/g′, which must lie within ±1."""
 

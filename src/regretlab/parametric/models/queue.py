@@ -176,11 +176,15 @@ def _mean_arrivals(x: Array, a: Array) -> float:
     return arrival_rate(a[0])
 
 
+def _kinds_of_customer(instance: Instance) -> int:
+    return len(CUSTOMERS)
+
+
 MODEL = Model(
     links.LOGISTIC,
     _predictor,
     _predictor_gradient,
-    Tallies(distinct=lambda _: len(CUSTOMERS), ignores_action=True),
+    Tallies(distinct=_kinds_of_customer, ignores_action=True),
     _reward,
     _reward_gradient,
     _extreme_reward,

@@ -3,15 +3,20 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy import ndarray as Array
 
 from regretlab.compiled import formula, lean
 from regretlab.parametric.model import Function, Statistics
+from regretlab.parametric.numerics.entry import compiled_for
 from regretlab.parametric.numerics.linalg import add, add_outer, copy
+
+MOST_PROBES = 256  # a table that is half empty needs so many with a chance of about e⁻⁴⁹
+GOLDEN, HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)  # 2⁶⁴ over the golden ratio, and half its bits
 
 
 class Full(Exception):
-    """The memory has no row left for an observation. Adding rows of zeros makes room, and loses nothing."""
+    """The memory has no row left for an observation. `enlarged` makes room, and loses nothing."""
 
 
 def _shape(instance: Any, most: int) -> tuple[int, int]:
@@ -38,11 +43,8 @@ def _remember(model: Any, memory: Array, index: int, x: Array, a: Array, y: floa
 @lean
 def _row_of(memory: Array, x: Array, a: Array) -> int:
     """The row of the hash table that holds this pair, or else an empty one, or else one past the end."""
-    code = 0.0
-    for i in range(x.size + a.size):
-        code = 1.618 * code + (x[i] if i < x.size else a[i - x.size])
-    first = int(abs(code) * 1e3 % 1 * 1e9)
-    for probe in range(len(memory)):
+    first = _blend(x, a) if len(memory) <= MOST_PROBES else _hash(x, a)
+    for probe in range(min(len(memory), MOST_PROBES)):
         index = (first + probe) % len(memory)
         same = True
         for i in range(x.size + a.size):
@@ -50,6 +52,45 @@ def _row_of(memory: Array, x: Array, a: Array) -> int:
         if same or memory[index, 0] == 0:
             return index
     return len(memory)
+
+
+@lean
+def _hash(x: Array, a: Array) -> int:
+    """Every bit of every entry moves it. Adding 0 turns −0 into 0."""
+    code = GOLDEN
+    for i in range(x.size + a.size):
+        code ^= np.float64(0.0 + (x[i] if i < x.size else a[i - x.size])).view(np.uint64)
+        for _ in range(2):
+            code = (code ^ (code >> HALF)) * GOLDEN
+    return int(code >> HALF)
+
+
+@lean
+def _blend(x: Array, a: Array) -> int:
+    """Round numbers collide here, which a small table can bear.
+
+    It sets the order of the sums in the studies' tables, and a run of 10¹⁶ rounds magnifies their last bits.
+    """
+    code = 0.0
+    for i in range(x.size + a.size):
+        code = 1.618 * code + (x[i] if i < x.size else a[i - x.size])
+    return int(abs(code) * 1e3 % 1 * 1e9)
+
+
+def enlarged(model: Any, memory: Array) -> Array:
+    """The same tallies, with twice the rows."""
+    if not model.statistics.merges:
+        return np.vstack([memory, np.zeros_like(memory)])
+    larger = np.zeros((2 * len(memory), memory.shape[1]))
+    compiled_for(_refile, model)(memory, larger)
+    return larger
+
+
+@lean
+def _refile(model: Any, memory: Array, larger: Array) -> None:
+    for row in memory:
+        if row[0] > 0:
+            _remember(model, larger, 0, row[3 : 3 + int(row[2])], row[3 + int(row[2]) :], row[1], row[0])
 
 
 @lean
@@ -84,4 +125,8 @@ class Tallies(Statistics):
         return self.distinct is not None
 
 
-BY_ACTION = Tallies(distinct=lambda instance: len(instance.actions))  # for a fixed context and listed actions
+def _listed_actions(instance: Any) -> int:
+    return len(instance.actions)
+
+
+BY_ACTION = Tallies(distinct=_listed_actions)  # for a fixed context and listed actions

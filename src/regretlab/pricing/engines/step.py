@@ -29,6 +29,7 @@ from regretlab.pricing.market import (
     sale_of,
 )
 from regretlab.pricing.policy import Policy, PricingSettings
+from regretlab.stretches import Advance, Stretches, unwatched
 
 LONGEST_HORIZON = 10**9
 BATCH = 2**16  # customers drawn at once, so that memory does not grow with the horizon
@@ -66,9 +67,14 @@ class Stepper:
             raise InputError(f"horizon: engine=step takes at most {LONGEST_HORIZON:.0e}: set engine=leap")
         self._policy, self._horizon, self._settings, self._placebo = policy, horizon, settings, placebo
         self._sell: Any = None
+        self._stretches = Stretches()
 
     def run(
-        self, market: Market, customers: np.random.Generator, noise: np.random.Generator
+        self,
+        market: Market,
+        customers: np.random.Generator,
+        noise: np.random.Generator,
+        advance: Advance = unwatched,
     ) -> tuple[Outcome, Any]:
         """What the policy loses, and the state in which it ends."""
         declared = market.declared.in_floats()
@@ -78,16 +84,19 @@ class Stepper:
         for first in range(0, self._horizon, BATCH):
             count = min(BATCH, self._horizon - first)
             rows = draw_customers(market, customers, count)
-            batch = Batch(first, rows, customers.random(count), np.empty(count))
-            self._serve(state, declared, batch, answer, noise)
-            scored = score(market, rows, batch.prices)
+            shocks, prices = customers.random(count), np.empty(count)
+            for start, end in self._stretches.between(0, count):
+                batch = Batch(first + start, rows[start:end], shocks[start:end], prices[start:end])
+                self._serve(state, declared, batch, answer, noise)
+                advance((end - start) / self._horizon)
+            scored = score(market, rows, prices)
             regret, best_revenue = regret + scored.regret, best_revenue + scored.best_revenue
         return Outcome(regret, best_revenue), state
 
     def _serve(self, state: Any, declared: Declared, batch: Batch, answer: Any, rng: Any) -> None:
         policy, arguments = self._policy, (state, declared, batch, answer, rng)
         # Finding the types takes longer than a short run. Only a user's `start` may change them between runs.
-        if self._sell is None or is_jitted(policy.offer):
+        if self._sell is None or (is_jitted(policy.offer) and batch.first_round == 0):
             self._sell = _compiled(selling(policy.offer, policy.observe)).machine_code(*arguments).entry_point
         try:
             self._sell(*arguments)
