@@ -7,6 +7,7 @@ from running import ROOT
 
 from regretlab import Declared, InputError, Learner, Seller, fit_set, make_instance
 from regretlab.catalogue import markets, model_checks
+from regretlab.catalogue.likely_mistakes import kept_state
 from regretlab.catalogue.model_policies import make_policy
 
 MODEL = """
@@ -110,20 +111,26 @@ def test_our_own_files_get_no_warning(tmp_path, caplog):
     assert not caplog.text
 
 
+def test_a_policy_that_keeps_state_is_told_so(tmp_path):
+    file = written(
+        tmp_path, "pulls = 0\ndef choose(view, rng):\n    global pulls\n    pulls += 1\n    return 0"
+    )
+    with pytest.raises(InputError, match="line 3: this changes pulls, but compiled code keeps no state"):
+        model_checks.check(file)
+
+
 @pytest.mark.parametrize(
-    ("start", "change"),
+    ("body", "found"),
     [
-        ("pulls = np.zeros(2)", "pulls[0] += 1"),
-        ("pulls = []", "pulls.append(1)"),
-        ("pulls = 0", "global pulls; pulls += 1"),
+        ("seen.append(1)", (2, "seen")),
+        ("seen[0][1] += 1", (2, "seen")),
+        ("choose.calls = 1", (2, "choose")),
+        ("seen = [0]; seen[0] = 1", None),
+        ("view[0] = np.add(seen[0], 1)", None),
     ],
 )
-def test_a_policy_that_keeps_state_is_told_so(start, change, tmp_path):
-    file = written(
-        tmp_path, f"import numpy as np\n{start}\ndef choose(view, rng):\n    {change}\n    return 0"
-    )
-    with pytest.raises(InputError, match="line 4: this changes pulls, but compiled code keeps no state"):
-        model_checks.check(file)
+def test_state_is_told_from_a_functions_own_variables(body, found):
+    assert kept_state(f"import numpy as np; seen = []\ndef choose(view, rng): {body}".encode()) == found
 
 
 def test_a_learner_and_a_seller_explain_a_file_that_keeps_state(tmp_path):

@@ -62,7 +62,7 @@ def _hash(x: Array, a: Array) -> int:
         code ^= np.float64(0.0 + (x[i] if i < x.size else a[i - x.size])).view(np.uint64)
         for _ in range(2):
             code = (code ^ (code >> HALF)) * GOLDEN
-    return int(code >> HALF)
+    return int(np.int64(code >> HALF))  # compiled, `int` alone would leave it unsigned
 
 
 @lean
