@@ -105,21 +105,19 @@ def test_one_long_run_shows_its_progress_and_stops_at_ctrl_c(played):
     assert run.returncode != 0 and b"100%" not in shown and b"Traceback" not in shown
 
 
-def test_a_copy_of_doo_says_that_it_played_a_grid_and_ties_with_doo_on_that_grid(tmp_path, caplog):
-    manual = (ROOT / "docs/own-model.md").read_text("utf-8")
-    (copy := tmp_path / "copy.py").write_text(re.findall(r"```python\n(.*?)```", manual, re.S)[1])
-
+def test_a_grid_is_reported_and_any_policy_can_be_put_on_the_same_one(caplog):
     def report(*arguments):
-        return json.loads(
-            regretlab("simulate", "linear", *arguments, "--horizon", 500, "--runs", 2, "--json")
-        )
+        return json.loads(regretlab("simulate", "linear", *arguments, "--horizon", 500, "--json"))
 
+    own = ROOT / "examples/epsilon_greedy.py"
     sphere, grid = report("doo"), report("doo", "--set", "grid=true")
-    assert "grid_actions" not in sphere and not caplog.text
-    own = report(copy)
+    listed = {policy: report(policy, "--set", "actions=64") for policy in ("doo", own)}
+    assert "grid_actions" not in sphere | listed[own] and not caplog.text
+    forced = report(own)
     assert "plays a grid of 64" in caplog.text and "--set grid=true" in caplog.text
-    assert own["grid_actions"] == grid["grid_actions"] == 64
-    assert own["regret"] == grid["regret"] != sphere["regret"]
+    assert forced["grid_actions"] == grid["grid_actions"] == 64
+    assert forced["regret"] == listed[own]["regret"]
+    assert grid["regret"] == listed["doo"]["regret"] != sphere["regret"]
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda file: file.stem)

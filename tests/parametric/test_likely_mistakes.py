@@ -70,6 +70,7 @@ def test_a_seller_matches_features_by_name(tmp_path):
 
 def test_rows_whose_labels_are_in_different_orders_get_a_warning(caplog):
     fit_set("linear", OFFERS, RESPONSES, sigma=1)
+    fit_set("linear", OFFERS.set_index(["size", "price"], drop=False), RESPONSES, sigma=1)
     assert not caplog.text
     fit_set("linear", OFFERS, RESPONSES.sort_values(), sigma=1)
     assert "actions and responses have the same row labels in different orders" in caplog.text
@@ -130,7 +131,8 @@ def test_a_policy_that_keeps_state_is_told_so(tmp_path):
     ],
 )
 def test_state_is_told_from_a_functions_own_variables(body, found):
-    assert kept_state(f"import numpy as np; seen = []\ndef choose(view, rng): {body}".encode()) == found
+    source = f"import numpy as np; seen = []\ndef choose(view, rng): {body}\ndef fill(): seen.append(0)"
+    assert kept_state(source.encode(), line=2) == found
 
 
 def test_a_learner_and_a_seller_explain_a_file_that_keeps_state(tmp_path):

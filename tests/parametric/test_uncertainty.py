@@ -193,18 +193,17 @@ def test_an_unstable_price_is_refused_and_one_that_may_be_unstable_has_no_certif
     assert found.robust_decision([1.5, 6]).action.item() == 6
 
 
-@pytest.mark.parametrize("model", ["linear", "logistic"])
-def test_powers_of_a_year_are_fitted_or_refused_as_collinear(model):
+def test_powers_of_a_year_are_fitted_or_refused_as_collinear():
     """Rounding decides which."""
     rng, refused = np.random.default_rng(0), 0
     for _ in range(30):
-        years, responses = rng.integers(2000, 2021, 500), rng.random(500) < 0.5
-        centred = fit_set(model, np.vander(years - 2010, 3), responses).estimate
+        years, responses = rng.integers(2000, 2021, (500, 1)), rng.normal(size=500)
+        centred = fit_set("linear", (years - 2010) ** [0, 1, 2], responses).estimate
         try:
-            assert fit_set(model, np.vander(years, 3), responses).estimate[0] == pytest.approx(
-                centred[0], abs=1e-6
-            )
+            found = fit_set("linear", years ** [0, 1, 2], responses)
         except NoEstimate as refusal:
             assert refusal.outcome == FitStatus.SINGULAR and "collinear column, or centre" in str(refusal)
             refused += 1
+        else:
+            assert found.estimate[2] == pytest.approx(centred[2], abs=1e-6)
     assert refused

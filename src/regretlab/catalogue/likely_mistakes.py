@@ -22,11 +22,13 @@ def unread_names(source: bytes, interface: Collection[str]) -> Iterator[str]:
             yield f"line {node.lineno}: nothing reads {name}, so it has no effect: {hint} or call it _{name}"
 
 
-def kept_state(source: bytes) -> tuple[int, str] | None:
-    """The line and the name, where a function changes something that is defined outside it."""
+def kept_state(source: bytes, line: int | None) -> tuple[int, str] | None:
+    """Where the function at this line, or with none any function, changes a name defined outside it."""
     tree = ast.parse(source)
     shared = _definitions(tree).keys()
     for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+        if line and not function.lineno <= line <= (function.end_lineno or line):
+            continue
         nodes = list(ast.walk(function))
         local = {node.arg for node in nodes if isinstance(node, ast.arg)}
         local |= {node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}

@@ -61,7 +61,7 @@ def adopt(module: UserFile, interface: tuple[str, ...]) -> None:
     A user's own `numba.njit` is taken off them, since checks need plain Python and kernels need our options.
     """
     names = vars(module)
-    plain = {name: names[name].py_func for name in interface if is_jitted(names.get(name))}
+    plain = {name: names[name].py_func for name in interface if name in names and is_jitted(names[name])}
     for function in set(plain.values()):
         formula(function)
     names.update(plain)
@@ -77,7 +77,7 @@ def explained(file: Path) -> Iterator[None]:
     except InputError:
         raise
     except (NumbaError, UnsupportedBytecodeError) as error:
-        raise InputError(_state_cause(file) or _numba_cause(file, str(error))) from None
+        raise InputError(_numba_cause(file, str(error))) from None
     except SyntaxError as error:
         raise InputError(f"{file}, line {error.lineno}: {error.msg}") from None
     except Exception as error:
@@ -87,20 +87,16 @@ def explained(file: Path) -> Iterator[None]:
         raise InputError(f"{file}, line {lines[-1]}: {type(error).__name__}: {error}") from None
 
 
-def _state_cause(file: Path) -> str | None:
-    """Numba freezes a file's variables, and refuses a change to one in words that do not say so."""
-    if not (kept := kept_state(file.read_bytes())):
-        return None
-    return (
-        f"{file}, line {kept[0]}: this changes {kept[1]}, but compiled code keeps no state between calls.\n"
-        "Work from the arguments alone. Only a pricing policy has state, in the arrays that `start` returns."
-    )
-
-
 def _numba_cause(file: Path, message: str) -> str:
     """Numba nests its reports, and quotes the innermost line of source first, just after its cause."""
     message = re.sub(r"\x1b\[[0-9;]*m", "", message)
     place = re.search(rf'File "[^"]*{re.escape(file.name)}", line (\d+)', message)
+    # Numba freezes a file's variables, and refuses a change to one in words that do not say so.
+    if kept := kept_state(file.read_bytes(), int(place[1]) if place else None):
+        return (
+            f"{file}, line {kept[0]}: this changes {kept[1]}, but compiled code keeps no state between "
+            "calls.\nUse the arguments alone. Only a pricing policy has state: the arrays that start returns."
+        )
     before = message[: place.start()] if place else message
     report = [line.strip() for line in before.rpartition("mode pipeline")[2].splitlines()]
     causes = [line for line in report if line and not line.startswith(("(step", "During", ">>>"))]

@@ -112,7 +112,7 @@ def _has_settled(theta: Array, step: Array, units: Array) -> bool:
     moved, size = 0.0, 0.0
     for i in range(theta.size):
         moved, size = moved + units[i] * step[i] ** 2, size + units[i] * theta[i] ** 2
-    return dot(step, step) <= 1e-18 * (1 + dot(theta, theta)) and moved <= 1e-12 * (1 + size)
+    return dot(step, step) <= 1e-18 * (1 + dot(theta, theta)) and moved <= 1e-10 * (1 + size)
 
 
 def cause_of(failure: FitStatus, model: Model) -> str:

@@ -122,7 +122,7 @@ def _warn_of_row_order(**tables: Any) -> None:
     """Rows are paired by position, where pandas would pair them by label."""
     indexes = {name: table.axes[0] for name, table in tables.items() if hasattr(table, "axes")}
     for (one, first), (other, second) in pairwise(indexes.items()):
-        if not first.equals(second) and first.isin(second).all():
+        if first.nlevels == second.nlevels and not first.equals(second) and first.isin(second).all():
             getLogger(__name__).warning(
                 f"warning: {one} and {other} have the same row labels in different orders. Rows are "
                 "paired by position: to pair them by label, call sort_index() on both"
