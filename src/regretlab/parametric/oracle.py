@@ -115,15 +115,6 @@ def _has_settled(theta: Array, step: Array, units: Array) -> bool:
     return dot(step, step) <= 1e-18 * (1 + dot(theta, theta)) and moved <= 1e-10 * (1 + size)
 
 
-def cause_of(failure: FitStatus, model: Model) -> str:
-    """Why there is no estimate, in words."""
-    if failure == FitStatus.SINGULAR:
-        return "V is singular, so the data do not identify θ"
-    if model.link.is_variance:
-        return "the oracle found no root, as when a plane separates the responses of 0 from the others"
-    return "the oracle's search from the model's start found no root"
-
-
 def fit(instance: Instance, contexts: ArrayLike, actions: ArrayLike, responses: ArrayLike) -> Root:
     """The oracle on a data set, with a row per observation."""
     y = checked("responses", responses, None)

@@ -31,6 +31,7 @@ from regretlab.parametric.numerics.tallies import Full, enlarged
 from regretlab.parametric.oracle import FitStatus, Knowledge
 from regretlab.parametric.schedules import Schedule, as_played, for_machine
 from regretlab.registry import name_or_file
+from regretlab.running.offline import cause_of
 from regretlab.saving import Saved
 
 
@@ -113,9 +114,7 @@ class Learner(Saved):
         self._next_warning = math.inf if self.has_estimate else 10.0 * self._round
         if not self.has_estimate:
             diverged = self._known.fits[FitStatus.NO_ROOT] > 0
-            cause = oracle.cause_of(
-                FitStatus.NO_ROOT if diverged else FitStatus.SINGULAR, self._instance.model
-            )
+            cause = cause_of(FitStatus.NO_ROOT if diverged else FitStatus.SINGULAR, self._instance.model.link)
             advice = "" if diverged else " Is an arm never offered, or one feature a sum of others?"
             getLogger(__name__).warning(
                 f"warning: in round {self._round:,} the learner has no estimate, and it plays at random "

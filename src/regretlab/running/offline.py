@@ -16,7 +16,7 @@ from regretlab.columns import names_of
 from regretlab.inputs import InputError, Positive, Probability, Strict, validated
 from regretlab.parametric import oracle, radii, theorems
 from regretlab.parametric.design import Design, Values, evaluate
-from regretlab.parametric.links import LOGISTIC
+from regretlab.parametric.links import LOGISTIC, Link
 from regretlab.parametric.model import Instance
 from regretlab.parametric.numerics.arrays import checked, rows, shape_of
 from regretlab.parametric.oracle import FitStatus
@@ -27,6 +27,10 @@ from regretlab.registry import Registry
 
 MOST_ROWS = 10**6
 NEARLY_SINGULAR = 1e-7  # an eigenvalue of V, at a unit diagonal, below which rounding can stall the oracle
+REMEDIES = {
+    FitStatus.SINGULAR: "add rows, drop a collinear column, or centre one that is far from 0, such as a year",
+    FitStatus.NO_ROOT: "add rows",
+}
 
 
 class NoEstimate(InputError):
@@ -90,7 +94,9 @@ def fit_set(
 
     fit = oracle.fit(instance, *design, y)
     if fit.outcome in (FitStatus.SINGULAR, FitStatus.NO_ROOT):
-        raise _no_estimate(instance, design, fit.outcome)
+        is_singular = fit.outcome == FitStatus.SINGULAR or _is_nearly_singular(instance, design)
+        failure = FitStatus.SINGULAR if is_singular else FitStatus.NO_ROOT
+        raise NoEstimate(failure, f"{cause_of(failure, instance.model.link)}: {REMEDIES[failure]}")
     values = evaluate(instance.model, fit.estimate, design)
     matrix = values.gram(values.slopes)
     if given is not None:
@@ -103,19 +109,20 @@ def fit_set(
     return UncertaintySet(instance, ellipsoid, fit.outcome, names_of(actions, 2), names_of(contexts, 2))
 
 
-def _no_estimate(instance: Instance, design: Design, outcome: FitStatus) -> NoEstimate:
-    """Columns that are all but collinear also keep the search from settling, though there is a root."""
-    if outcome == FitStatus.NO_ROOT:
-        values = evaluate(instance.model, instance.start, design)
-        matrix = values.gram(values.slopes)
-        scale = np.sqrt(np.diag(matrix))
-        if np.linalg.eigvalsh(matrix / np.outer(scale, scale))[0] >= NEARLY_SINGULAR:
-            return NoEstimate(outcome, f"{oracle.cause_of(outcome, instance.model)}: add rows")
-    return NoEstimate(
-        FitStatus.SINGULAR,
-        "V is singular, or too nearly so for rounding, so the data do not identify θ: add rows, drop a "
-        "collinear column, or centre one that is far from 0, such as a year, before taking its powers",
-    )
+def _is_nearly_singular(instance: Instance, design: Design) -> bool:
+    """Columns that are all but collinear keep the search from settling, though there is a root."""
+    values = evaluate(instance.model, instance.start, design)
+    matrix = values.gram(values.slopes)
+    scale = np.sqrt(np.diag(matrix))
+    return bool(np.linalg.eigvalsh(matrix / np.outer(scale, scale))[0] < NEARLY_SINGULAR)
+
+
+def cause_of(failure: FitStatus, link: Link) -> str:
+    """Why there is no estimate, in words."""
+    if failure == FitStatus.SINGULAR:
+        return "V is singular, or too nearly so for rounding, so the data do not identify θ"
+    separated = ", as when a plane separates the responses of 0 from the others"
+    return "the oracle found no root" + (separated if link.is_variance else " from where its search starts")
 
 
 def _warn_of_row_order(**tables: Any) -> None:
