@@ -203,3 +203,16 @@ def test_functions_may_carry_njit(tmp_path):
     np.testing.assert_array_equal(traced(make_instance(file)).played, traced(make_instance(POISSON)).played)
     with pytest.raises(InputError, match="IndexError"):  # which the user's own machine code would miss
         contract.check(edited(tmp_path, file, "x[0] * a[0]", "x[1] * a[0]"))
+
+
+def test_copies_of_a_file_each_read_the_data_beside_them(tmp_path):
+    source = (
+        "from pathlib import Path\nimport numpy as np\n"
+        "THETA = np.loadtxt(Path(__file__).with_name('theta.txt'))\nACTIONS, SIGMA = np.eye(2), 1.0\n"
+        "def predictor(theta, x, a): return theta @ a\ndef predictor_gradient(theta, x, a): return a\n"
+    )
+    for name, theta in (("north", [1, 0]), ("south", [0, 1])):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "model.py").write_text(source)
+        np.savetxt(tmp_path / name / "theta.txt", theta)
+        assert make_instance(tmp_path / name / "model.py").theta.tolist() == theta

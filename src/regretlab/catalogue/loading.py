@@ -37,7 +37,7 @@ def load(file: Path) -> UserFile:
 
 def run_source(source: bytes, file: Path) -> UserFile:
     """Run a file's text once. Its functions stay plain Python, and kernels can call them too."""
-    name = f"regretlab_plugin_{digest(source.hex())}"
+    name = f"regretlab_plugin_{digest(source.hex(), str(file.resolve()))}"  # a copy may read other data
     if name not in sys.modules:
         module = UserFile(name)
         vars(module).update(__file__=str(file), __source__=source, __origin__=file.resolve())
