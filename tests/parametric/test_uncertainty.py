@@ -191,3 +191,19 @@ def test_an_unstable_price_is_refused_and_one_that_may_be_unstable_has_no_certif
         found.reward_bounds([-5, 6])
     assert found.reward_bounds([1.5]).low.item() == -np.inf
     assert found.robust_decision([1.5, 6]).action.item() == 6
+
+
+def test_powers_of_a_year_are_fitted_or_refused_as_collinear():
+    """Rounding decides which."""
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(30):
+        years, responses = rng.integers(2000, 2021, (500, 1)), rng.normal(size=500)
+        centred = fit_set("linear", (years - 2010) ** [0, 1, 2], responses).estimate
+        try:
+            found = fit_set("linear", years ** [0, 1, 2], responses)
+        except NoEstimate as refusal:
+            assert refusal.outcome == FitStatus.SINGULAR and "collinear column, or centre" in str(refusal)
+            refused += 1
+        else:
+            assert found.estimate[2] == pytest.approx(centred[2], abs=1e-6)
+    assert refused

@@ -6,23 +6,41 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from logging import getLogger
 from pathlib import Path
 from types import ModuleType
+from typing import Any, cast
 
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.extending import is_jitted
 
+from regretlab.catalogue.likely_mistakes import kept_state, unread_names
 from regretlab.compiled import formula
 from regretlab.inputs import InputError
 from regretlab.sources import digest
 
 
-def load(file: Path) -> ModuleType:
-    """Run the file once. Its functions stay plain Python, and kernels can call them too."""
-    source = file.read_bytes()
-    name = f"regretlab_plugin_{digest(source.hex())}"
+class UserFile(ModuleType):
+    """A file that has been run. It pickles as its text, so a later edit changes no saved object."""
+
+    __source__: bytes
+    __origin__: Path  # where it was, from any working folder
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return run_source, (self.__source__, self.__origin__)
+
+
+def load(file: Path) -> UserFile:
+    return run_source(file.read_bytes(), file)
+
+
+def run_source(source: bytes, file: Path) -> UserFile:
+    """Run a file's text once. Its functions stay plain Python, and kernels can call them too."""
+    name = f"regretlab_plugin_{digest(source.hex(), str(file.resolve()))}"  # a copy may read other data
     if name not in sys.modules:
-        module = ModuleType(name)
-        vars(module).update(__file__=str(file), __source__=source)
+        module = UserFile(name)
+        vars(module).update(__file__=str(file), __source__=source, __origin__=file.resolve())
         sys.modules[name] = module
         try:
             with explained(file):
@@ -33,7 +51,22 @@ def load(file: Path) -> ModuleType:
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == name:
                 formula(function)
-    return sys.modules[name]
+    return cast(UserFile, sys.modules[name])
+
+
+@cache
+def adopt(module: UserFile, interface: tuple[str, ...]) -> None:
+    """Ready the names that regretlab reads, and warn of a misspelt one, which would leave a default in force.
+
+    A user's own `numba.njit` is taken off them, since checks need plain Python and kernels need our options.
+    """
+    names = vars(module)
+    plain = {name: names[name].py_func for name in interface if name in names and is_jitted(names[name])}
+    for function in set(plain.values()):
+        formula(function)
+    names.update(plain)
+    for line in unread_names(module.__source__, interface):
+        getLogger(__name__).warning(f"warning: {module.__file__}, {line}")
 
 
 @contextmanager
@@ -58,6 +91,12 @@ def _numba_cause(file: Path, message: str) -> str:
     """Numba nests its reports, and quotes the innermost line of source first, just after its cause."""
     message = re.sub(r"\x1b\[[0-9;]*m", "", message)
     place = re.search(rf'File "[^"]*{re.escape(file.name)}", line (\d+)', message)
+    # Numba freezes a file's variables, and refuses a change to one in words that do not say so.
+    if kept := kept_state(file.read_bytes(), int(place[1]) if place else None):
+        return (
+            f"{file}, line {kept[0]}: this changes {kept[1]}, but compiled code keeps no state between "
+            "calls.\nUse the arguments alone. Only a pricing policy has state: the arrays that start returns."
+        )
     before = message[: place.start()] if place else message
     report = [line.strip() for line in before.rpartition("mode pipeline")[2].splitlines()]
     causes = [line for line in report if line and not line.startswith(("(step", "During", ">>>"))]

@@ -1,8 +1,10 @@
 """Fits an uncertainty set to arrays: the oracle (8), the matrix of (7), and a radius."""
 
 import math
+from itertools import pairwise
+from logging import getLogger
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
@@ -10,10 +12,11 @@ from numpy.typing import ArrayLike
 from scipy.special import fdtri
 
 from regretlab.catalogue.instances import make_instance
+from regretlab.columns import names_of
 from regretlab.inputs import InputError, Positive, Probability, Strict, validated
 from regretlab.parametric import oracle, radii, theorems
 from regretlab.parametric.design import Design, Values, evaluate
-from regretlab.parametric.links import LOGISTIC
+from regretlab.parametric.links import LOGISTIC, Link
 from regretlab.parametric.model import Instance
 from regretlab.parametric.numerics.arrays import checked, rows, shape_of
 from regretlab.parametric.oracle import FitStatus
@@ -23,9 +26,10 @@ from regretlab.parametric.settings import MOST_DIMENSIONS
 from regretlab.registry import Registry
 
 MOST_ROWS = 10**6
-FAILURES = {
-    FitStatus.SINGULAR: "V is singular, so the data do not identify θ: add rows or drop a collinear column",
-    FitStatus.NO_ROOT: "the oracle found no root, as when a plane separates the 0s from the 1s: add rows",
+NEARLY_SINGULAR = 1e-7  # an eigenvalue of V, at a unit diagonal, below which rounding can stall the oracle
+REMEDIES = {
+    FitStatus.SINGULAR: "add rows, drop a collinear column, or centre one that is far from 0, such as a year",
+    FitStatus.NO_ROOT: "add rows",
 }
 
 
@@ -35,6 +39,9 @@ class NoEstimate(InputError):
     def __init__(self, outcome: FitStatus, message: str | None = None) -> None:
         super().__init__(message or outcome.name)
         self.outcome = outcome
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.outcome, str(self))
 
 
 class _Choices(Strict):
@@ -75,13 +82,21 @@ def fit_set(
     choices = validated(_Choices, {"delta": delta, "sigma": sigma} | ({} if named else {"radius": radius}))
     instance = model if isinstance(model, Instance) else _sized(model, shape_of(actions))
     design, y = _observations(instance, contexts, actions, responses)
+    if model == "arms" and design.actions.shape[1] == 1 and np.any(design.actions != 1):
+        raise InputError(
+            "actions: arms takes a column for each arm, with a 1 for the arm pulled. For arms numbered "
+            "from 0 give np.eye(number_of_arms)[arms], and for one feature use the model linear"
+        )
+    _warn_of_row_order(actions=actions, responses=responses, contexts=contexts, weights=weights)
     given = None if weights is None else checked("weights", weights, y.size)
     if given is not None and given.min() <= 0:
         raise InputError("weights: each is a standard deviation up to a common factor, so should be positive")
 
     fit = oracle.fit(instance, *design, y)
     if fit.outcome in (FitStatus.SINGULAR, FitStatus.NO_ROOT):
-        raise NoEstimate(fit.outcome, FAILURES.get(fit.outcome))
+        is_singular = fit.outcome == FitStatus.SINGULAR or _is_nearly_singular(instance, design)
+        failure = FitStatus.SINGULAR if is_singular else FitStatus.NO_ROOT
+        raise NoEstimate(failure, f"{cause_of(failure, instance.model.link)}: {REMEDIES[failure]}")
     values = evaluate(instance.model, fit.estimate, design)
     matrix = values.gram(values.slopes)
     if given is not None:
@@ -90,7 +105,35 @@ def fit_set(
     has_own_sigma = instance.model.link.is_variance or not isinstance(model, str)
     known = choices.sigma or (instance.constants.sigma if has_own_sigma else None)
     rho = named(_Fitted(instance, values, y, given, known), choices.delta) if named else choices.radius
-    return UncertaintySet(instance, Ellipsoid(fit.estimate, matrix, rho), fit.outcome)
+    ellipsoid = Ellipsoid(fit.estimate, matrix, rho)
+    return UncertaintySet(instance, ellipsoid, fit.outcome, names_of(actions, 2), names_of(contexts, 2))
+
+
+def _is_nearly_singular(instance: Instance, design: Design) -> bool:
+    """Columns that are all but collinear keep the search from settling, though there is a root."""
+    values = evaluate(instance.model, instance.start, design)
+    matrix = values.gram(values.slopes)
+    scale = np.sqrt(np.diag(matrix))
+    return bool(np.linalg.eigvalsh(matrix / np.outer(scale, scale))[0] < NEARLY_SINGULAR)
+
+
+def cause_of(failure: FitStatus, link: Link) -> str:
+    """Why there is no estimate, in words."""
+    if failure == FitStatus.SINGULAR:
+        return "V is singular, or too nearly so for rounding, so the data do not identify θ"
+    separated = ", as when a plane separates the responses of 0 from the others"
+    return "the oracle found no root" + (separated if link.is_variance else " from where its search starts")
+
+
+def _warn_of_row_order(**tables: Any) -> None:
+    """Rows are paired by position, where pandas would pair them by label."""
+    indexes = {name: table.axes[0] for name, table in tables.items() if hasattr(table, "axes")}
+    for (one, first), (other, second) in pairwise(indexes.items()):
+        if first.nlevels == second.nlevels and not first.equals(second) and first.isin(second).all():
+            getLogger(__name__).warning(
+                f"warning: {one} and {other} have the same row labels in different orders. Rows are "
+                "paired by position: to pair them by label, call sort_index() on both"
+            )
 
 
 def _sized(model: str | Path, shape: tuple[int, ...]) -> Instance:
