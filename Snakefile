@@ -7,11 +7,21 @@ include: "workflow/rules/common.smk"
 
 
 # The report needs the results, so the committed figures alone never satisfy this target.
+# It has a command and no output, so it always runs, and a run with nothing to redo still ends with its verdicts.
 rule all:
     default_target: True
     input:
         [study_outputs(study) for study in STUDIES],
         LAYOUT.report,
+    log:
+        LAYOUT.log("verdicts", "all"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    message:
+        "Summing up"
+    shell:
+        "true"
 
 
 include: "workflow/rules/studies.smk"

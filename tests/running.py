@@ -5,6 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
@@ -53,6 +55,19 @@ def copy_project(folder):
     for part in ("Snakefile", "environment.yml"):
         shutil.copy(ROOT / part, folder)
     return {"env": os.environ | {"PYTHONPATH": str(folder / "src")}}
+
+
+@contextmanager
+def read_only_folder():
+    """Root may write anywhere, so within the block it acts as an ordinary user."""
+    user = os.geteuid()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o555)
+        os.seteuid(user or 65534)
+        try:
+            yield Path(folder)
+        finally:
+            os.seteuid(user)
 
 
 def edit(file, old, new):

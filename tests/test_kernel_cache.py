@@ -3,7 +3,12 @@ import os
 import subprocess
 import sys
 
-from running import BIN, call, copy_project
+import numpy as np
+import pytest
+from running import BIN, call, copy_project, read_only_folder
+
+from regretlab.compiled import formula
+from regretlab.kernel_cache import Cached
 
 SCRIPT = """
 import sys
@@ -28,6 +33,42 @@ def test_closures_cached_by_different_processes_stay_apart(tmp_path):
         return subprocess.check_output([sys.executable, "-c", SCRIPT, *factors], env=environment, text=True)
 
     assert [output("2"), output("3"), output("2", "3")] == ["[20]\n", "[30]\n", "[20, 30]\n"]
+
+
+@formula
+def triple(n):
+    return 3 * n
+
+
+@pytest.mark.parametrize("kind", ["nbc", "nbi"])
+@pytest.mark.parametrize(
+    "damage", [lambda stored: b"", lambda stored: stored[:-50], lambda stored: stored + b"more"]
+)
+def test_a_damaged_entry_is_compiled_again_and_a_sound_one_is_not(tmp_path, monkeypatch, kind, damage):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    Cached(triple)(1)
+    (file,) = tmp_path.rglob(f"*.{kind}")
+    file.write_bytes(damaged := damage(file.read_bytes()))
+    assert Cached(triple)(2) == 6 and file.read_bytes() != damaged
+    written = file.stat().st_mtime_ns
+    assert Cached(triple)(3) == 9 and file.stat().st_mtime_ns == written
+
+
+def test_a_kernel_is_not_shared_between_versions_of_numpy(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    Cached(triple)(1)
+    monkeypatch.setattr(np, "__version__", "2.99.0")
+    Cached(triple)(1)
+    assert len(list(tmp_path.rglob("*.nbc"))) == 2
+
+
+def test_a_read_only_cache_is_named_and_done_without(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    Cached(triple)(1)  # so that nothing is left to import
+    with read_only_folder() as folder:
+        monkeypatch.setenv("NUMBA_CACHE_DIR", str(folder))
+        assert Cached(triple)(2) == 6
+    assert f"{folder} is read-only: set NUMBA_CACHE_DIR" in caplog.text
 
 
 IMPORTED = """

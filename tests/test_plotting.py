@@ -9,7 +9,7 @@ from regretlab.evidence.intervals import Interval
 from regretlab.evidence.verdicts import Claim, at_most
 from regretlab.pipeline.layout import PROJECT, Layout
 from regretlab.pipeline.tables import write_table
-from regretlab.plotting import Results, panels
+from regretlab.plotting import PREDICTION, Results, lanes, legend_below, panels
 
 
 @pytest.fixture
@@ -49,6 +49,33 @@ def test_a_reading_gives_the_numbers_and_escapes_a_users_name(results):
         "- On my&#95;coin, the share is 0.50 (0.40 to 0.60), against 0.7 for the claim and "
         "0.90 for the near miss. The claim is **supported**. "
     )
+
+
+def test_the_names_of_users_files_are_drawn_as_they_are(results, tmp_path):
+    names = ["from_$5_to_$9", "_mine", "=1+1", "{y}", "007"]
+    write_table(pd.DataFrame({"series": names}), Layout(tmp_path).table("coin", "names"))
+    figure, (ax,) = results.panels("heads")
+    read = list(results.table("names").series)
+    for name in read:
+        ax.plot([1, 2], label=name)
+        ax.errorbar([1], [1], [1], label=f"{name} again")
+    ax.set(title=f"On {read[0]}", xlabel="$N^2$")
+    lanes(ax, read)
+    legend_below(figure)
+    results.save(figure)
+    shown = [text.get_text() for text in figure.legends[0].get_texts()]
+    assert shown == names + [f"{name} again" for name in names]
+    assert ax.xaxis.label.get_parse_math() and not ax.title.get_parse_math()
+
+
+def test_a_panel_without_data_says_so_and_a_lone_point_is_marked(results):
+    figure, (blank, lone, full) = results.panels("heads", 3)
+    blank.axhline(1, **PREDICTION)
+    lone.plot([1], [1])
+    full.plot([1, 2])
+    results.save(figure)
+    assert [(ax.axison, len(ax.texts)) for ax in figure.axes] == [(False, 1), (True, 0), (True, 0)]
+    assert [ax.lines[0].get_marker() for ax in (lone, full)] == ["o", "None"]
 
 
 def test_no_notebook_loads_numba_or_a_study():

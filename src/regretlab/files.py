@@ -1,5 +1,6 @@
 """Writing files so that a failure loses nothing and a spreadsheet runs nothing."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,12 @@ def replacing(target: Path) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def is_writable(folder: Path) -> bool:
+    """Whether files can be put in the folder, once it has been made."""
+    nearest = next(above for above in (folder, *folder.absolute().parents) if os.path.lexists(above))
+    return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK, effective_ids=True)
 
 
 def as_text(cell: object) -> object:

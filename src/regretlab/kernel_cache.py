@@ -1,8 +1,8 @@
-"""A disk cache of compiled code that can be neither stale nor corrupted by a race.
+"""A disk cache of compiled code that can be neither stale, nor damaged, nor corrupted by a race.
 
 Numba's own cache misses edits to a callee in another file, and breaks when two processes add different
 specialisations to one index. Here each specialisation has a folder of its own, named by a digest of its
-code, argument types and processor, and one process compiles it while the others wait.
+code, argument types, libraries and processor, and one process compiles it while the others wait.
 """
 
 import inspect
@@ -13,6 +13,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import is_dataclass
+from functools import cache
+from logging import getLogger
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,7 @@ from numba.core.registry import cpu_target
 from platformdirs import user_cache_path
 
 from regretlab.compiled import jit
+from regretlab.files import is_writable
 from regretlab.sources import Code, digest
 
 # A kernel's symbol is its name, argument types and a serial number. Were every process to count from 1, two
@@ -65,19 +68,18 @@ class Cached:
         parts = _describe(self.kernel, functions)
         code = Code(*functions, messages=True)
         processor = cpu_target.target_context.codegen().magic_tuple()
-        key = digest(
-            code.digest, parts, repr((signature, _field_names(signature), processor, numba.__version__))
-        )
+        versions = numba.__version__, np.__version__  # Numba picks its samplers by NumPy's version
+        key = digest(code.digest, parts, repr((signature, _field_names(signature), processor, versions)))
         name = f"{self.kernel.__name__.strip('<>')}_{key}"
         # The C wrapper lets one kernel call another through a pointer.
         dispatcher = jit(no_cfunc_wrapper=False)(_entry(self.kernel, name, len(signature)))
-        if code.edited():  # the digest is not of the loaded code, so nothing may be stored or read under it
+        home = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("regretlab"))
+        # After an edit the digest is not of the loaded code, so nothing may be stored or read under it.
+        if code.edited() or not _is_usable(home, name):
             with _configured():
                 dispatcher.compile(tuple(signature))
         else:
-            folder = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("regretlab")) / name
-            folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(folder / "lock"), _configured(CACHE_DIR=str(folder)):
+            with _intact(home / name), _configured(CACHE_DIR=str(home / name)):
                 dispatcher.enable_caching()
                 dispatcher.compile(tuple(signature))
         (result,) = dispatcher.overloads.values()
@@ -86,6 +88,34 @@ class Cached:
 
 
 _DISPATCHERS: list[Any] = []  # a dispatcher that is collected unloads its code
+
+
+def _is_usable(home: Path, name: str) -> bool:
+    if not (usable := is_writable(home / name)):
+        _warn_once(f"note: compiling afresh, as {home} is read-only: set NUMBA_CACHE_DIR to another folder")
+    return usable
+
+
+_warn_once = cache(getLogger(__name__).warning)
+
+
+@contextmanager
+def _intact(folder: Path) -> Iterator[None]:
+    """Lock a kernel's folder, and empty it unless its files are as they were left. Numba checks nothing."""
+    folder.mkdir(parents=True, exist_ok=True)
+    checksum = folder / "checksum"
+
+    def stored() -> list[Path]:
+        return sorted(folder.glob("*/*.nb[ic]"))
+
+    with FileLock(folder / "lock"):
+        expected = checksum.read_bytes() if checksum.exists() else b""
+        if digest(files=stored()).encode() != expected:
+            for file in stored():
+                file.unlink()
+        yield
+        if (found := digest(files=stored()).encode()) != expected:
+            checksum.write_bytes(found)
 
 
 def _describe(value: Any, functions: list[Any]) -> str:

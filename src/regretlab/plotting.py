@@ -12,9 +12,10 @@ import seaborn as sns
 from IPython.display import HTML, Image, Markdown, display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from regretlab.pipeline.layout import Layout
-from regretlab.pipeline.tables import read_claims, read_table
+from regretlab.pipeline.tables import NAMES, read_claims, read_table
 
 WIDTH = 7.2  # inches: a journal's text width, so that text prints at its nominal size
 BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = sns.color_palette("colorblind").as_hex()
@@ -29,6 +30,10 @@ COLOURS = {
     **{"printed": RED, "repaired": BLUE, "reconstructed": PURPLE, "practical": GREEN, "control": GREY},
 }
 PREDICTION: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.0}
+UNLABELLED = re.compile(r"_(child|container)\d+|_no_?legend_")  # Matplotlib's own labels
+_names: set[str] = (
+    set()
+)  # of the models, markets and policies in the tables read, which are shown as they are
 
 
 class Results:
@@ -43,7 +48,9 @@ class Results:
         use_style()
 
     def table(self, name: str) -> pd.DataFrame:
-        return read_table(self._layout.table(self._study, name))
+        table = read_table(self._layout.table(self._study, name))
+        _names.update(cell for column in NAMES for cell in table.get(column, ()) if isinstance(cell, str))
+        return table
 
     def verdicts(self) -> HTML:
         """The study's claims, for the last cell of its notebook."""
@@ -73,6 +80,8 @@ class Results:
         """Write the figure as PNG and PDF, and show it. One from `Results.panels` knows its name."""
         if not (name := name or str(figure.get_label())):
             raise ValueError("the figure has no name: pass one, or make it with `results.panels(name)`")
+        _show_names_as_text(figure)
+        _explain_sparse_panels(figure)
         if (self.claims.scale == "smoke").all():
             stamp = figure.text(0.5, 0.5, "smoke scale: no evidence", ha="center", va="center", size=28)
             stamp.set(alpha=0.15, rotation=15, in_layout=False)
@@ -83,6 +92,33 @@ class Results:
         figure.savefig(self._layout.figure(name, "pdf"), metadata={"CreationDate": None})
         plt.close(figure)
         display(Image(filename=png), metadata={"figure": name})
+
+
+def _show_names_as_text(figure: Figure) -> None:
+    """Matplotlib takes what lies between two dollar signs for a formula."""
+    priced = [name for name in _names if "$" in name]
+    for text in figure.findobj(Text):
+        if any(name in text.get_text() for name in priced):
+            text.set_parse_math(False)
+
+
+def _explain_sparse_panels(figure: Figure) -> None:
+    """Few models or sizes may leave a panel with no data, or a curve with one point and so no line."""
+    for ax in figure.axes:
+        if ax.axison and _is_blank(ax):
+            for line in list(ax.lines):
+                line.remove()
+            ax.set_axis_off()
+            ax.text(0.5, 0.5, "Nothing to draw\nwith these settings.", ha="center", transform=ax.transAxes)
+        for line in ax.lines:
+            if np.isfinite(line.get_xydata()).all(axis=1).sum() == 1 and line.get_marker() == "None":
+                line.set_marker("o")
+
+
+def _is_blank(ax: Axes) -> bool:
+    """A black line across the panel is a prediction, which says nothing without data beside it."""
+    coloured = [line for line in ax.lines if len(line.get_xydata()) and line.get_color() != "black"]
+    return not (coloured or ax.texts or ax.patches or np.isfinite(ax.dataLim.get_points()).all())
 
 
 def use_style() -> None:
@@ -156,12 +192,18 @@ def not_run(figure: Figure, reason: str) -> None:
 def legend_below(figure: Figure, columns: int = 4) -> None:
     """One legend for all panels, each label once."""
     entries: dict[str, Any] = {}
+    hidden = tuple(name for name in _names if name.startswith("_"))
     for ax in figure.axes:
+        for artist in (*ax.get_children(), *ax.containers):
+            if (label := str(artist.get_label())).startswith(hidden) and not UNLABELLED.fullmatch(label):
+                artist.set_label(f"\0{label}")  # or Matplotlib would leave it out
         handles, labels = ax.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
         if (own := ax.get_legend()) is not None:
             own.remove()
-    figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
+    legend = figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
+    for text in legend.get_texts():
+        text.set_text(text.get_text().removeprefix("\0"))
 
 
 def say(text: str) -> None:

@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import re
 import shutil
@@ -6,10 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import numba
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from llvmlite.binding import get_host_cpu_name
+from running import ROOT, call
 
 from regretlab.inputs import InputError, Strict, validated, within
 from regretlab.pipeline import jobs, shards
@@ -51,6 +55,23 @@ def test_a_damaged_shard_is_named(shard, damage):
         shards.read(shard)
 
 
+def test_no_flipped_bit_anywhere_in_a_shard_passes(shard):
+    stored = shard.read_bytes()
+    for place, byte in enumerate(stored):
+        shard.write_bytes(stored[:place] + bytes([byte ^ 1 << place % 8]) + stored[place + 1 :])
+        with pytest.raises(InputError, match=f"{shard.name} is damaged"):
+            shards.read(shard)
+
+
+def test_a_shard_is_plain_parquet_and_records_what_made_it(shard):
+    pd.testing.assert_frame_equal(pd.read_parquet(shard), tosses(0, range(3)))
+    origin = json.loads(pq.read_schema(shard).metadata[b"regretlab"])["origin"]
+    assert (origin["numpy"], origin["numba"]) == (np.__version__, numba.__version__)
+    assert get_host_cpu_name() in origin["processor"]
+    if (ROOT / ".git").exists():
+        assert origin["commit"].startswith(call("git", "rev-parse", "HEAD", cwd=ROOT).stdout[:12])
+
+
 def test_a_copy_cannot_pass_for_another_seeds_shard(shard):
     other = shutil.copy(shard, shard.with_stem(TASK.name(1)))
     with pytest.raises(InputError, match="is a copy of"):
@@ -64,6 +85,38 @@ def test_the_name_follows_a_files_content_but_not_its_folder(tmp_path):
         return Task(tosses, instance=tmp_path / folder / "model.py").name(0)
 
     assert name("a", "x = 1") == name("b", "x = 1  # one") != name("c", "x = 2")
+
+
+READS_DATA = """
+import sys
+from pathlib import Path
+sys.path.insert(0, str(Path(__file__).parent))
+import rates
+print("loading", end="")
+COST = Path(__file__).with_name("cost.txt").read_text()
+def predictor(theta, x, a): ...
+"""
+
+
+def test_the_name_follows_what_a_model_reads_and_imports_but_not_its_folder(tmp_path):
+    def name(folder):
+        return Task(tosses, instance=folder / "model.py").name(0)
+
+    files = {"model.py": READS_DATA, "rates.py": "open(__file__ + '.csv').close()", "rates.py.csv": "1"}
+    (first := tmp_path / "first").mkdir()
+    for file, text in (files | {"cost.txt": "1", "unread.txt": "1"}).items():
+        (first / file).write_text(text)
+    names = [name(first)]
+    assert name(shutil.copytree(first, tmp_path / "second")) == names[0]
+    for file in ("cost.txt", "rates.py", "rates.py.csv", "unread.txt"):
+        (first / file).write_text((first / file).read_text() + "\n2")
+        names.append(name(first))
+    assert len(set(names)) == 4 and names[-1] == names[-2]
+
+
+def test_a_script_that_is_no_model_market_or_policy_is_not_run_to_name_a_shard(tmp_path):
+    (script := tmp_path / "clean_up.py").write_text("import os; os.remove(__file__)")
+    assert Task(tosses, script=script).data_files == [] and script.exists()
 
 
 def test_a_task_survives_json():
@@ -173,3 +226,9 @@ def test_a_built_in_that_a_task_does_not_name_is_warned_of(tmp_path, caplog):
 def test_text_in_a_table_stays_text(tmp_path):
     write_table(pd.DataFrame({"name": ["=1+1", "plain"], "value": [-1.5, 2]}), tmp_path / "t.csv")
     assert (tmp_path / "t.csv").read_text() == "name,value\n'=1+1,-1.5\nplain,2\n"
+
+
+@pytest.mark.parametrize("name", ["=1+1", "-x", "'quoted", "007", "1e3", "True", "inf", "NA"])
+def test_a_files_name_is_read_back_as_it_was(tmp_path, name):
+    write_table(pd.DataFrame({"instance": [name], "value": [-1]}), tmp_path / "t.csv")
+    assert read_table(tmp_path / "t.csv").to_dict("records") == [{"instance": name, "value": -1}]

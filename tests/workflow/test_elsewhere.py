@@ -1,38 +1,78 @@
 """The same tables from a cluster and from an installed package. Each has its own make target."""
 
 import os
+import re
 import shutil
 import sys
 
 import pytest
-from running import BIN, ROOT, call, tables, tiny
+from running import BIN, ROOT, call, shard_times, snakemake, tables, tiny, write_notebook
+
+from regretlab.pipeline.tables import read_table
+
+
+def on_slurm(folder, *arguments, ok=True):
+    slurm = ["bash", ROOT / "tests/workflow/one_node_slurm.sh", folder / "slurm", "timeout", 900]
+    workflow = [BIN / "snakemake", "-s", ROOT / "Snakefile", "--profile", ROOT / "workflow/profiles/slurm"]
+    polling = ["--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", 2]
+    return call(*slurm, *workflow, *polling, *arguments, cwd=folder, ok=ok)
 
 
 @pytest.mark.cluster
 def test_slurm_gives_the_local_tables(finished, tmp_path):
-    slurm = ["bash", ROOT / "tests/workflow/one_node_slurm.sh", tmp_path / "slurm"]
-    workflow = [
-        "timeout",
-        900,
-        BIN / "snakemake",
-        "-s",
-        ROOT / "Snakefile",
-        "--profile",
-        ROOT / "workflow/profiles/slurm",
-    ]
-    no_accounting = ["--slurm-status-command", "squeue", "--slurm-no-account"]
-    call(
-        *slurm,
-        *workflow,
-        *no_accounting,
-        "--slurm-init-seconds-before-status-checks",
-        2,
-        *tiny(),
-        cwd=tmp_path,
-    )
+    on_slurm(tmp_path, *tiny())
     assert tables(tmp_path) == tables(finished)
     # Eight jobs in groups of four, then the tables with the notebook.
     assert (tmp_path / "slurm/completed.log").read_text().count("JobState=COMPLETED") == 3
+
+
+FRAGILE = {
+    "plan.py": """
+from regretlab import Strict, Task
+from .shard import play
+TITLE, FIGURES, Settings = "Fragile", {}, Strict
+def tasks(settings):
+    return [Task(play, kind=kind) for kind in ("failing", "early", "late", "later")]
+""",
+    "shard.py": """
+import time
+from pathlib import Path
+import pandas as pd
+def play(seed, kind):
+    if kind == "failing" and not Path("mended").exists():
+        Path("failed").touch()
+        raise MemoryError
+    while kind.startswith("late") and not Path("failed").exists():
+        time.sleep(0.1)
+    time.sleep(3 * kind.startswith("late"))
+    return pd.DataFrame({"kind": [kind]})
+""",
+    "analysis.py": """
+from regretlab import Claim, equals, exactly
+def tables(data, settings):
+    return data
+def claims(data, settings):
+    yield Claim("own/all", "shards", "any", "printed", equals(4, 0.1), exactly(len(data["play"])), "exact")
+""",
+}
+
+
+@pytest.mark.cluster
+def test_a_failing_shard_costs_no_other_in_its_submission(tmp_path):
+    (study := tmp_path / "fragile").mkdir()
+    for name, text in FRAGILE.items():
+        (study / name).write_text(text)
+    write_notebook(study / "notebook.ipynb", "study = outdir = ''")
+    config = ["--config", "studies=./fragile"]
+    on_slurm(tmp_path, "--retries", 0, *config, ok=False)
+    assert re.findall(r"JobState=(\w+)", (tmp_path / "slurm/completed.log").read_text()) == ["FAILED"]
+    kept = shard_times(tmp_path)
+    assert sorted(name.split("-")[1] for name in kept) == ["early", "late", "later"]
+
+    (tmp_path / "mended").touch()
+    snakemake(tmp_path, "results/claims.csv", "--cores", 1, *config)
+    assert kept.items() < shard_times(tmp_path).items()
+    assert len(read_table(tmp_path / "results/tables/fragile/play.csv")) == 4
 
 
 @pytest.mark.wheel

@@ -1,11 +1,19 @@
 import os
+import re
 import shutil
 import signal
 import subprocess
 import time
 
 import pytest
+import yaml
 from running import BIN, ROOT, contents, copy_project, edit, shard_times, snakemake, tables, tiny
+
+from regretlab.pipeline import shards
+from regretlab.pipeline.config import load_run
+from regretlab.pipeline.origin import Origin
+from regretlab.pipeline.overview import conclude
+from regretlab.pipeline.report.page import write_report
 
 pytestmark = pytest.mark.xdist_group("tiny study")
 TABLES = "results/claims.csv"
@@ -31,7 +39,10 @@ def test_a_killed_run_resumes_with_its_finished_shards(finished, tmp_path):
         os.killpg(run.pid, signal.SIGKILL)
     assert 3 * 5 <= len(kept) < 8 * 5
 
-    snakemake(tmp_path, TABLES, "--cores", 2, "--nolock", "--rerun-incomplete", *tiny())
+    manual = (ROOT / "docs/running.md").read_text("utf-8").partition("## When a run is interrupted")[2]
+    for options in re.findall(r"(?m)^snakemake (.*)", manual):
+        snakemake(tmp_path, TABLES, *options.replace("8", "2").split(), *tiny())
+    assert not list(tmp_path.glob(".snakemake/locks/*"))
     assert kept.items() <= shard_times(tmp_path).items()
     assert tables(tmp_path) == tables(finished)
 
@@ -47,6 +58,31 @@ def test_a_truncated_shard_is_named_and_never_averaged_and_alone_is_made_again(f
     others = shard_times(copied)
     snakemake(copied, "privacy", "--cores", 2, *tiny())
     assert others.items() < shard_times(copied).items() and tables(copied) == tables(finished)
+
+
+@pytest.mark.parametrize(
+    ("target", "shown"), [("all", "Report:     results/report.html"), ("privacy", "Checks:     results/")]
+)
+def test_a_run_with_nothing_to_redo_still_ends_with_its_verdicts(copied, finished, target, shown):
+    shutil.copytree(finished / "figures", copied / "figures")
+    printed = snakemake(copied, target, "--cores", 1, *tiny())
+    assert "total 1\n" in re.sub(" +", " ", printed)
+    assert "Our own claims" in printed and shown in printed and "other libraries" not in printed
+
+
+def test_shards_from_other_libraries_are_used_and_the_report_says_what_made_them(copied, monkeypatch, capsys):
+    monkeypatch.chdir(copied)
+    run = load_run({key: yaml.safe_load(value) for key, value in (w.split("=") for w in tiny()[1:])})
+    name, task = next(iter(run.studies["privacy"].tasks.items()))
+    cluster = Origin("0123abcd", "3.12.1", "2.99.0", "0.68.7", "a node")
+    monkeypatch.setattr(shards, "here", lambda: cluster)
+    shards.write(shards.read(file := run.layout.shard("privacy", name)), task, 0, file)
+    write_report(run)
+    conclude(run, {"claims"})
+    report = run.layout.report.read_text("utf-8")
+    assert "commit 0123abcd, Python 3.12.1, NumPy 2.99.0 and Numba 0.68.7, on a node" in report
+    for text in (report, capsys.readouterr().out):
+        assert "other libraries: 1 with NumPy 2.99.0 and Numba 0.68.7" in text
 
 
 def test_a_forced_run_simulates_again(copied):
@@ -81,7 +117,7 @@ def test_an_edit_reruns_what_depends_on_it_and_no_more(finished, copied):
     snakemake(copied, "--cores", 2, *tiny(), **options)
     edit(project / "src/regretlab/inputs.py", "is far too large", "is too large")
     edit(project / "src/regretlab/parametric/numerics/linalg.py", "1e-12", "1e-11")
-    assert "Nothing to be done" in snakemake(copied, "--dry-run", *tiny(), **options)
+    assert re.search(r"(?m)^all +1\ntotal +1$", snakemake(copied, "--dry-run", *tiny(), **options))
 
     edit(project / "src/regretlab/plotting.py", "WIDTH = 7.2", "WIDTH = 7.25")
     planned = snakemake(copied, "--dry-run", *tiny(), **options)

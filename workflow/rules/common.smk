@@ -5,7 +5,7 @@ from pathlib import Path
 
 from regretlab.inputs import InputError
 from regretlab.pipeline import receipts
-from regretlab.pipeline.config import load_run
+from regretlab.pipeline.config import check_ready, load_run
 from regretlab.pipeline.layout import PAGES, PROJECT, READINGS, REFERENCE
 from regretlab.pipeline.overview import conclude
 from regretlab.pipeline.study import job_json
@@ -14,15 +14,15 @@ from regretlab.sources import PACKAGE, Code, digest
 try:
     RUN = load_run(config)
     DRAWN = {study: receipts.of_drawing(RUN, study) for study in RUN.studies}
+    if workflow.is_main_process:
+        check_ready(RUN)
+        receipts.void_stale(RUN)
 except InputError as error:
-    sys.exit(f"error in the config: {error}")
+    sys.exit(f"error, before any job started: {error}")
 
 LAYOUT = RUN.layout
 STUDIES = RUN.studies
 ENVIRONMENT = str(PROJECT / "environment.yml")
-
-if workflow.is_main_process:
-    receipts.void_stale(RUN)
 
 # Jobs use the interpreter that runs Snakemake, whether or not its environment is activated.
 os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))

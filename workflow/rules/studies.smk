@@ -87,3 +87,12 @@ for study in STUDIES:
             study
         input:
             study_outputs(study),
+        log:
+            LAYOUT.log("targets", study),
+        localrule: True
+        conda:
+            ENVIRONMENT
+        message:
+            "Summing up"
+        shell:
+            "true"

@@ -35,7 +35,7 @@ rule write_report:
     conda:
         ENVIRONMENT
     params:
-        config=json.dumps(config, default=str),
+        config=verbatim(json.dumps(config, default=str)),
         rerun_when_changed=report_sources(),
     message:
         "Writing the report"
@@ -44,4 +44,7 @@ rule write_report:
 
 
 onsuccess:
-    conclude(RUN, rules={job.rule.name for job in workflow.dag.jobs})
+    try:
+        conclude(RUN, rules={job.rule.name for job in workflow.dag.jobs})
+    except InputError as error:
+        sys.exit(f"error: {error}")

@@ -25,6 +25,6 @@ for command in (simulate, price, check):
 def main() -> None:
     try:
         app()
-    except InputError as error:
+    except (InputError, OSError) as error:  # such as a full disk, or a folder that is read-only
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -81,7 +81,7 @@ if __name__ == "__main__":
     gc.set_threshold(200_000)  # importing and compiling make many objects, and little garbage
     try:
         steps()
-    except InputError as error:
+    except (InputError, OSError) as error:
         sys.exit(f"error: {error}")
     finally:
         gc.freeze()  # or the interpreter would search them all as it exits

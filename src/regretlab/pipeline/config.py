@@ -1,5 +1,6 @@
 """A run's config: the default scale, overlaid by the chosen scale and then by the user's own keys."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
@@ -9,6 +10,7 @@ from typing import Any, Literal
 import yaml
 from pydantic import field_validator
 
+from regretlab.files import is_writable
 from regretlab.inputs import InputError, Strict, Whole, unknown, validated
 from regretlab.pipeline.layout import PROJECT, Layout
 from regretlab.pipeline.readings import readings
@@ -29,7 +31,7 @@ class RunSettings(Strict):
         folder = Path(str(given)).expanduser()
         if given is None or set("{}") & set(str(folder)):
             raise ValueError("should be a folder with no braces in its path")
-        if not next(above for above in (folder, *folder.parents) if above.exists()).is_dir():
+        if any(map(os.path.isfile, (folder, *folder.parents))):
             raise ValueError("should be a folder, but a file has that name")
         return folder
 
@@ -88,6 +90,19 @@ def load_run(config: Mapping[str, Any]) -> Run:
     if shared := [figure for figure in figures if figures.count(figure) > 1]:
         raise InputError(f"two studies plan a figure named {shared[0]}: rename one")
     return run
+
+
+def check_ready(run: Run) -> None:
+    """Refuse now whatever a later job would find missing. Jobs load the run too, but need not repeat this."""
+    layout = run.layout
+    for folder in (layout.results, layout.figure("").parent):
+        if not is_writable(folder):
+            raise InputError(f"outdir: cannot write in {folder}: choose another folder")
+    for study in run.studies.values():
+        study.folder.check()
+        is_simulated = all(layout.shard(study.name, name).exists() for name in study.tasks)
+        if hasattr(study.plan, "rehearse") and not is_simulated:
+            study.plan.rehearse(study.settings)
 
 
 def _scale(name: str) -> dict[str, Any]:

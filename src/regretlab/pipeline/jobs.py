@@ -14,7 +14,7 @@ from regretlab.pipeline import shards
 from regretlab.pipeline.layout import Layout
 from regretlab.pipeline.tables import tidy
 from regretlab.pipeline.tasks import Task
-from regretlab.pipeline.timing import machine, recorded
+from regretlab.pipeline.timing import recorded
 from regretlab.registry import Registry
 from regretlab.sources import STUDIES, stamp
 
@@ -22,7 +22,7 @@ from regretlab.sources import STUDIES, stamp
 def simulate(tasks: Mapping[str, Task], study: str, seed: int, layout: Layout) -> None:
     """Run each task, by its shard's name, unless that shard is there already."""
     missing = {name: task for name, task in tasks.items() if not layout.shard(study, name).exists()}
-    stamps = {file: stamp(file) for task in missing.values() for file in task.files}
+    stamps = {file: stamp(file) for task in missing.values() for file in (*task.files, *task.data_files)}
     hashed = {module.name for task in missing.values() for module in task.code.modules}
     for module in sorted(hashed - {""}):
         with suppress(ImportError):  # which the code may expect
@@ -38,8 +38,8 @@ def simulate(tasks: Mapping[str, Task], study: str, seed: int, layout: Layout) -
             for script in task.scripts:
                 user_code.enter_context(explained(script))
             table = tidy(task.run(seed), f"the result of {task.function.__name__}")
-            record.update(compile_seconds=Cached.compile_seconds - compiled_before, machine=machine())
-        if edited := [file for file in task.files if stamp(file) != stamps[file]]:
+            record.update(compile_seconds=Cached.compile_seconds - compiled_before)
+        if edited := [file for file in (*task.files, *task.data_files) if stamp(file) != stamps[file]]:
             raise InputError(f"{edited[0]} was edited while the shard {name} was using it: run it again")
         _refuse_unhashed_modules(task, hashed)
         for unnamed in sorted(Registry.looked_up - task.code.names):

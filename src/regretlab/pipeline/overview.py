@@ -1,6 +1,7 @@
 """The short form of the verdicts, for the terminal, the report and the README."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,9 @@ from rich.table import Table
 
 from regretlab.evidence.statements import STANDINGS, tally, title
 from regretlab.evidence.verdicts import VERDICTS
+from regretlab.pipeline import shards
 from regretlab.pipeline.config import Run
+from regretlab.pipeline.origin import Origin, mismatch
 from regretlab.pipeline.readings import papers, statements, write_verdicts
 from regretlab.pipeline.reference import Reproduction, reproduction
 from regretlab.pipeline.study import STUDIES
@@ -67,6 +70,12 @@ def standing(run: Run, claims: pd.DataFrame) -> Reproduction:
     return reproduction(claims)
 
 
+def origins(run: Run, studies: Iterable[str]) -> Counter[Origin]:
+    """How many of these studies' shards were made where. Tables may have been copied without theirs."""
+    files = [run.layout.shard(study, name) for study in studies for name in run.studies[study].tasks]
+    return Counter(Origin(**shards.label(file).get("origin", {})) for file in files if file.exists())
+
+
 def conclude(run: Run, rules: set[str]) -> None:
     """End a run of these rules with its verdicts."""
     if "claims" in rules:
@@ -94,6 +103,7 @@ def _print_overview(run: Run, claims: pd.DataFrame) -> None:
     lines = [line for line in totals(claims, run.records) if is_whole or line.startswith("Our own")]
     lines += [*caveats(claims, run.records), f"This run is {summary}."]
     lines += [f"  {difference}" for difference in differences[:10]]
+    lines += mismatch(origins(run, set(claims.study)))
     layout = run.layout
     lines += [
         f"Statements: {layout.statements}",

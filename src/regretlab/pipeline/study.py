@@ -63,6 +63,13 @@ class Folder:
             raise InputError(f"{plan.__file__} must define {', '.join(missing)}")
         return plan
 
+    def check(self) -> None:
+        """The analysis loads and has its functions, and each figure's name can be that of a file."""
+        for name in ("tables", "claims"):
+            self.function(name)
+        if odd := [name for name in self.plan.FIGURES if set(name) & set("{}")]:
+            raise InputError(f"rename the figure {odd[0]} of {self.source}: its name may hold no braces")
+
     @property
     def analysis(self) -> list[str]:
         if not (found := [name for name in ANALYSIS if (self.path / f"{name}.py").is_file()]):

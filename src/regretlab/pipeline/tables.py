@@ -1,6 +1,7 @@
 """Tables on disk, and the claims of several studies as one."""
 
 import math
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from regretlab.pipeline.layout import Layout
 
 CLAIM_KEY = ["claim", "check", "instance", "form"]
 OPTIONAL_TEXT = ["reason", "near_miss", "hypotheses", "departures", "figure"]
+NAMES = ["instance", "market", "policy", "series"]  # the columns that may hold the name of a user's file
+A_VALUE = r"\s*(?i:[\d.]+(?:e[+-]?\d+)?|inf|infinity|nan|true|false)\s*"  # to a reader of CSV
+MARK = re.compile(rf"^'(?=\s*[=+@-]|{A_VALUE}$)")
 
 
 def tidy(table: object, maker: str) -> pd.DataFrame:
@@ -36,12 +40,25 @@ def write_table(table: pd.DataFrame, file: Path) -> None:
     """CSV with eight significant digits, which hides the last bits in which processors differ."""
     text = table.select_dtypes(exclude=["number", "bool"])
     safe = table.assign(**{column: text[column].map(as_text) for column in text})
+    safe = safe.assign(**{column: safe[column].map(_as_name) for column in NAMES if column in text})
     with replacing(file) as scratch:
         safe.to_csv(scratch, index=False, float_format="%.8g")
 
 
+def _as_name(cell: object) -> object:
+    """So that the model in 007.py is not read back as the number 7."""
+    return f"'{cell}" if isinstance(cell, str) and re.fullmatch(A_VALUE, cell) else cell
+
+
 def read_table(file: Path) -> pd.DataFrame:
-    return pd.read_csv(file, keep_default_na=False, na_values=[""])
+    """Text comes back as it was, without the apostrophe that keeps it text in the file."""
+    table = pd.read_csv(file, keep_default_na=False, na_values=[""])
+    text = table.select_dtypes(exclude=["number", "bool"])
+    return table.assign(**{column: text[column].map(_unmarked) for column in text})
+
+
+def _unmarked(cell: object) -> object:
+    return MARK.sub("", cell) if isinstance(cell, str) else cell
 
 
 def read_claims(file: Path) -> pd.DataFrame:

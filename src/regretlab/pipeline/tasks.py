@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from regretlab.inputs import InputError
 from regretlab.pipeline import values
+from regretlab.pipeline.data_files import read_by
 from regretlab.sources import A_FILE, Code, digest
 
 if TYPE_CHECKING:
@@ -59,6 +60,11 @@ class Task:
         return [file for file in self.files if file.suffix == A_FILE]
 
     @cached_property
+    def data_files(self) -> list[Path]:
+        """What the users' models, markets and policies among the settings read as they load."""
+        return [file for script in self.scripts for file in read_by(script)]
+
+    @cached_property
     def code(self) -> Code:
         """All that the function can run, given the built-ins and files that the settings name."""
         words = re.findall(r"[\w-]+", json.dumps(self.settings, default=_words))
@@ -66,9 +72,9 @@ class Task:
         return Code(self.function, scripts=map(Path.read_bytes, self.scripts), names=names)
 
     def name(self, seed: int) -> str:
-        """A file name that changes with the settings, the seed and the code."""
+        """A file name that changes with the settings, the seed, the code and the data."""
         settings = json.dumps(sorted(self.settings.items()), default=_identify)
-        key = digest(self._address(), settings, str(seed), self.code.digest)
+        key = digest(self._address(), settings, str(seed), self.code.digest, files=self.data_files)
         words = [v.stem if isinstance(v, Path) else v for v in self.settings.values()]
         readable = "-".join([self.function.__name__, *(w for w in words if isinstance(w, str))])
         return re.sub(r"[^A-Za-z0-9-]+", "_", readable)[:60] + "-" + key

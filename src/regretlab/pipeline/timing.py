@@ -1,8 +1,6 @@
 """What each job cost. Timings stay apart from the tables, which must be the same on every run."""
 
 import json
-import os
-import platform
 import resource
 import sys
 import time
@@ -16,12 +14,12 @@ _charged = [0.0]  # the processor time of this process that earlier records hold
 
 
 @contextmanager
-def recorded(file: Path) -> Iterator[dict[str, float | str]]:
+def recorded(file: Path) -> Iterator[dict[str, float]]:
     """Write the block's span, processor time and peak memory, and whatever it adds.
 
     The first record of a process includes the interpreter's start.
     """
-    extra: dict[str, float | str] = {}
+    extra: dict[str, float] = {}
     started = time.time() - (time.process_time() - _charged[0])
     yield extra
     usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
@@ -40,9 +38,3 @@ def recorded(file: Path) -> Iterator[dict[str, float | str]]:
     file.parent.mkdir(parents=True, exist_ok=True)
     with replacing(file) as scratch:
         scratch.write_text(json.dumps(record))
-
-
-def machine() -> str:
-    from llvmlite.binding import get_host_cpu_name  # slow to import, unless Numba already has
-
-    return f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores ({get_host_cpu_name()})"

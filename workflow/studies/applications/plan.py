@@ -10,7 +10,7 @@ from regretlab.parametric.models import queue
 from regretlab.pipeline.tasks import Task, blocks
 
 from ..common.lists import Increasing
-from ..common.trials import OnlineSettings, Runs, growth_trials, shards
+from ..common.trials import OnlineSettings, Runs, check_policies, growth_trials, shards
 from .shard import waits
 
 TITLE = "Pricing a queue, and rank-one estimation"
@@ -33,6 +33,9 @@ class Settings(OnlineSettings):
 
     instances: Annotated[list[Literal["queue", "rank-one", "rank-one-iid"]], Field(min_length=1)]  # type: ignore[assignment]
     waits: Waits
+
+
+rehearse = check_policies
 
 
 def tasks(settings: Settings) -> Iterator[Task | list[Task]]:

@@ -1,13 +1,14 @@
 """The settings and trials that the regret and applications studies share."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count, takewhile
+from itertools import count, product, takewhile
 from math import inf
 from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from regretlab.catalogue.model_checks import vouch_for
 from regretlab.catalogue.model_policies import POLICIES, make_policy
 from regretlab.inputs import InputError, Probability, Strict, within
 from regretlab.parametric.model import Instance
@@ -73,6 +74,13 @@ def _check_names(key: str, given: list[str | Path], built_in: Iterable[str]) -> 
         if label(name) in taken or (isinstance(name, Path) and label(name) in built_in):
             raise InputError(f"{key}: the name {label(name)} is taken: list it once, or rename the file")
         taken.add(label(name))
+
+
+def check_policies(settings: OnlineSettings) -> None:
+    """Each policy of a user's keeps its contract on each instance."""
+    for name, policy in product(settings.instances, settings.policies):
+        if isinstance(policy, Path):
+            vouch_for(policy, make_case(name).on_grid())
 
 
 def checkpoints(horizon: int, warm_up: int) -> list[int]:

@@ -13,7 +13,7 @@ from regretlab.parametric.numerics.tallies import Tallies
 from regretlab.pipeline.tasks import Task, blocks
 from regretlab.registry import NameOrFile
 
-from ..common.cases import built_in
+from ..common.cases import built_in, make_case
 from ..common.data_sets import SMALL_KAPPA
 from ..common.filing import labelled
 from . import shard
@@ -52,6 +52,11 @@ class Settings(Strict):
         if 3 * self.delta >= 1:
             raise InputError("delta should be below 1/3, since Theorem 2 holds with probability 1 − 3δ")
         return self
+
+
+def rehearse(settings: Settings) -> None:
+    for name in settings.instances:
+        make_case(name)
 
 
 def tasks(s: Settings) -> Iterator[list[Task]]:

@@ -12,6 +12,7 @@ from regretlab.pricing.market import Dimension, Prices
 from regretlab.running.pricing import Experiment
 
 from ..common.jobs import CUSTOMERS_A_JOB, in_jobs
+from ..common.rehearsal import try_out
 from ..common.yardsticks import FROZEN, ONE_CUBE
 from .audits import audits
 from .shard import flat_prices, sales
@@ -86,6 +87,12 @@ class Settings(Strict):
         """At home at each judged ε, and elsewhere at the least of them."""
         cases = [*product([HOME], self.judged()), *product(self.covered, self.judged()[:1])]
         return list(dict.fromkeys(cases))
+
+
+def rehearse(settings: Settings) -> None:
+    for choice, epsilon, policy, _ in _wanted(settings):
+        own = choice.model_dump(exclude_none=True)
+        try_out(policy=policy, horizon=settings.horizon, epsilon=epsilon, **own)
 
 
 def tasks(settings: Settings) -> Iterator[list[Task]]:

@@ -16,6 +16,7 @@ from regretlab.registry import NameOrFile, label
 from ..common.jobs import CUSTOMERS_A_JOB, in_jobs
 from ..common.lists import EachOnce
 from ..common.pricing_rows import SEARCHES
+from ..common.rehearsal import try_out
 from ..common.yardsticks import ONE_CUBE
 from .shard import baselines, private
 
@@ -45,6 +46,12 @@ class Settings(Strict):
         if "quadrisection" in map(label, self.policies):
             raise ValueError("policies: leave out quadrisection, which always runs as the baseline")
         return self
+
+
+def rehearse(settings: Settings) -> None:
+    cases = product(settings.markets, ["quadrisection", *settings.policies], settings.horizons)
+    for case, epsilon in product(cases, settings.epsilons):
+        try_out(*case, epsilon=epsilon)
 
 
 def tasks(settings: Settings) -> Iterator[list[Task]]:

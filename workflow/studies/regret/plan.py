@@ -18,6 +18,7 @@ from ..common.trials import (
     OnlineSettings,
     Runs,
     Size,
+    check_policies,
     growth_trials,
     shards,
 )
@@ -96,6 +97,9 @@ def _leaping_jobs(settings: Settings) -> Iterator[list[Task]]:
     for name, block in product(engines.instances, blocks(engines.runs, 500)):
         compared = {"horizon": engines.horizon, "growths": growths, "replicates": block}
         yield [Task(shard.engines, instance=name, delta=delta, **compared)]
+
+
+rehearse = check_policies
 
 
 def tasks(settings: Settings) -> Iterator[list[Task]]:

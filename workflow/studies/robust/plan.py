@@ -11,6 +11,7 @@ from regretlab.pipeline.tasks import Task, blocks
 from regretlab.registry import NameOrFile
 from regretlab.running.offline import MOST_ROWS
 
+from ..common.cases import make_case
 from ..common.lists import EachOnce, Increasing
 from .shard import band, decisions
 
@@ -34,6 +35,11 @@ class Settings(Strict):
         for instance in self.instances:
             make_instance(instance)
         return self
+
+
+def rehearse(settings: Settings) -> None:
+    for name in settings.instances:
+        make_case(name)
 
 
 def tasks(settings: Settings) -> Iterator[list[Task]]:

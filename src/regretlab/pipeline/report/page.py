@@ -10,6 +10,7 @@ from regretlab.files import replacing
 from regretlab.pipeline import overview
 from regretlab.pipeline.config import Run
 from regretlab.pipeline.layout import PAGES
+from regretlab.pipeline.origin import mismatch
 from regretlab.pipeline.readings import papers, statements
 from regretlab.pipeline.report import markup, provenance
 from regretlab.pipeline.tables import read_claims, read_table
@@ -32,13 +33,17 @@ def write_report(run: Run) -> None:
     claims = read_claims(run.layout.claims)
     judged, tested = statements(claims, run.records), papers(claims, run.records)
     pages = [page for source in tested for page in PAGES.get(source, [])]
-    timings = provenance.job_timings(run)
+    timings, made = provenance.job_timings(run), overview.origins(run, run.studies)
     page = templates.get_template("report.html.jinja").render(
         claims=claims,
         statements=judged,
         papers=tested.values(),
         own=overview.own_claims(claims, judged),
-        totals=[*overview.totals(claims, run.records), *overview.caveats(claims, run.records)],
+        totals=[
+            *overview.totals(claims, run.records),
+            *overview.caveats(claims, run.records),
+            *mismatch(made),
+        ],
         standing=overview.standing(run, claims),
         studies=run.studies,
         notebooks={study: markup.notebook(run.layout.notebook(study)) for study in run.studies},
@@ -51,7 +56,7 @@ def write_report(run: Run) -> None:
         },
         rows_shown=ROWS_SHOWN,
         errata=[markup.markdown(file.read_text("utf-8"), formulas=False) for file in pages],
-        facts=provenance.facts(run, timings),
+        facts=provenance.facts(run, timings, made),
         costs=provenance.cost_by_study(timings),
     )
     with replacing(run.layout.report) as scratch:

@@ -2,11 +2,13 @@
 
 import json
 import platform
+from collections import Counter
 from importlib.metadata import version
 
 import pandas as pd
 
 from regretlab.pipeline.config import Run
+from regretlab.pipeline.origin import Origin
 
 PACKAGES = (
     "regretlab",
@@ -31,7 +33,7 @@ def job_timings(run: Run) -> pd.DataFrame:
     records = [
         {"study": study, "step": step, **json.loads(f.read_text())} for study, step, f in files if f.exists()
     ]
-    columns = ["study", "step", "started", "finished", "cpu_seconds", "compile_seconds", "peak_mb", "machine"]
+    columns = ["study", "step", "started", "finished", "cpu_seconds", "compile_seconds", "peak_mb"]
     return pd.DataFrame(records, columns=columns)
 
 
@@ -42,15 +44,15 @@ def busy_seconds(timings: pd.DataFrame) -> float:
     return float((jobs.finished - jobs.started.clip(lower=covered_until)).clip(lower=0).sum())
 
 
-def facts(run: Run, timings: pd.DataFrame) -> dict[str, str]:
+def facts(run: Run, timings: pd.DataFrame, made: Counter[Origin]) -> dict[str, str]:
     return {
         "Scale": run.scale,
         "Seed": str(run.seed),
         "Run time": f"{busy_seconds(timings) / 60:.1f} minutes on the clock for {len(timings)} steps;"
         f" {timings.cpu_seconds.sum() / 60:.1f} processor minutes,"
         f" {timings.compile_seconds.sum() / 60:.1f} of them compiling or loading kernels",
-        "Hardware": "; ".join(sorted(set(timings.machine.dropna()))),
-        "Versions": ", ".join(
+        "Simulated with": "; ".join(f"{origin}: {count} shards" for origin, count in sorted(made.items())),
+        "Drawn with": ", ".join(
             [f"Python {platform.python_version()}", *(f"{p} {version(p)}" for p in PACKAGES)]
         ),
     }

@@ -1,0 +1,61 @@
+"""The files that a user's model, market or policy reads or imports as it loads.
+
+It is loaded in a process of its own, where no module or data file is in memory already.
+"""
+
+import json
+import os
+import runpy
+import site
+import subprocess
+import sys
+from contextlib import redirect_stdout, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from regretlab.sources import PACKAGE
+
+MARKS = {"predictor", "choose", "mean_demand", "offer"}  # a file that names none of them is never run
+SYSTEM = ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share")
+
+
+def read_by(script: Path) -> list[Path]:
+    return _read_by(script.resolve(), script.read_bytes(), Path.cwd())
+
+
+@cache
+def _read_by(script: Path, source: bytes, folder: Path) -> list[Path]:
+    if MARKS.isdisjoint(compile(source, script, "exec").co_names):
+        return []
+    command = [sys.executable, "-m", __name__, str(script)]
+    printed = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
+    return [Path(name) for name in json.loads(printed.splitlines()[-1])]
+
+
+def _watch_it_load(script: str) -> list[str]:
+    opened = []
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & os.O_WRONLY:
+            opened.append(Path(os.fsdecode(arguments[0])).absolute())
+
+    sys.addaudithook(note)
+    with redirect_stdout(sys.stderr), suppress(Exception, SystemExit):  # the file's check reports a failure
+        runpy.run_path(script)
+    imported = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
+    # Modules come first, since whether their source is opened depends on their cached bytecode.
+    files = dict.fromkeys(file.resolve() for file in [*map(Path, filter(None, imported)), *opened])
+    libraries = [*site.getsitepackages(), site.getusersitepackages(), Path(os.__file__).parent, PACKAGE]
+    not_the_users = [Path(place).resolve() for place in (*libraries, *SYSTEM, user_cache_path(), script)]
+    return [
+        str(file)
+        for file in files
+        if file.is_file() and file.suffix != ".pyc" and not any(map(file.is_relative_to, not_the_users))
+    ]
+
+
+if __name__ == "__main__":
+    print("\n" + json.dumps(_watch_it_load(sys.argv[1])))
