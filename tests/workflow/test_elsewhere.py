@@ -22,8 +22,8 @@ def on_slurm(folder, *arguments, ok=True):
 def test_slurm_gives_the_local_tables(finished, tmp_path):
     on_slurm(tmp_path, *tiny())
     assert tables(tmp_path) == tables(finished)
-    # Eight jobs in groups of four, then the tables with the notebook.
-    assert (tmp_path / "slurm/completed.log").read_text().count("JobState=COMPLETED") == 3
+    # Eight simulations, then the tables with the notebook.
+    assert (tmp_path / "slurm/completed.log").read_text().count("JobState=COMPLETED") == 9
 
 
 FRAGILE = {
@@ -42,10 +42,11 @@ def play(seed, kind):
     if kind == "failing" and not Path("mended").exists():
         Path("failed").touch()
         raise MemoryError
-    while kind.startswith("late") and not Path("failed").exists():
+    for _ in range(600 * kind.startswith("late")):
+        if Path("failed").exists():
+            break
         time.sleep(0.1)
-    time.sleep(3 * kind.startswith("late"))
-    return pd.DataFrame({"kind": [kind]})
+    return pd.DataFrame({"kind": [kind], "after_failure": Path("failed").exists()})
 """,
     "analysis.py": """
 from regretlab import Claim, equals, exactly
@@ -58,21 +59,23 @@ def claims(data, settings):
 
 
 @pytest.mark.cluster
-def test_a_failing_shard_costs_no_other_in_its_submission(tmp_path):
+def test_a_failing_shard_costs_no_other(tmp_path):
     (study := tmp_path / "fragile").mkdir()
     for name, text in FRAGILE.items():
         (study / name).write_text(text)
     write_notebook(study / "notebook.ipynb", "study = outdir = ''")
     config = ["--config", "studies=./fragile"]
     on_slurm(tmp_path, "--retries", 0, *config, ok=False)
-    assert re.findall(r"JobState=(\w+)", (tmp_path / "slurm/completed.log").read_text()) == ["FAILED"]
+    states = re.findall(r"JobState=(\w+)", (tmp_path / "slurm/completed.log").read_text())
+    assert sorted(states) == ["COMPLETED"] * 3 + ["FAILED"]
     kept = shard_times(tmp_path)
     assert sorted(name.split("-")[1] for name in kept) == ["early", "late", "later"]
 
     (tmp_path / "mended").touch()
     snakemake(tmp_path, "results/claims.csv", "--cores", 1, *config)
     assert kept.items() < shard_times(tmp_path).items()
-    assert len(read_table(tmp_path / "results/tables/fragile/play.csv")) == 4
+    played = read_table(tmp_path / "results/tables/fragile/play.csv").set_index("kind").after_failure
+    assert len(played) == 4 and played["late"] and played["later"]
 
 
 @pytest.mark.wheel

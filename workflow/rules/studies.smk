@@ -4,8 +4,6 @@ rule simulate:
         touch(LAYOUT.job("{study}", "{job}")),
     log:
         LAYOUT.log("simulate", "{study}/{job}"),
-    group:
-        "shards"
     conda:
         ENVIRONMENT
     params:

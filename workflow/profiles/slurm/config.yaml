@@ -2,16 +2,12 @@
 # docs/cluster.md has the measurements behind these limits, and how to name an account or a partition.
 executor: slurm
 jobs: 100
-cores: 4  # the most that one submission asks for
 retries: 2
 latency-wait: 60
 rerun-incomplete: true
 keep-going: true
 
-# A submission costs several seconds, so shards go four at a time, and a study's tables go with its notebook.
-group-components:
-  shards: 4
-
+# Simulations are not grouped: a group's jobs would wait for one another's memory, and fail together.
 # Minutes and megabytes for one job; a retry gets more. The default serves each study's tables and notebook.
 default-resources:
   mem_mb: 2000 * attempt

@@ -1,4 +1,4 @@
-"""Tries what a study will run on a market, so that a plan's `rehearse` can refuse it before any job starts."""
+"""Tries a policy on a market, so that a plan can refuse the pair before any job starts."""
 
 import re
 from contextlib import ExitStack
