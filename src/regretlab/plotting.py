@@ -117,7 +117,7 @@ def _explain_sparse_panels(figure: Figure) -> None:
 
 def _is_blank(ax: Axes) -> bool:
     """A black line across the panel is a prediction, which says nothing without data beside it."""
-    coloured = [line for line in ax.lines if len(line.get_xydata()) and line.get_color() != "black"]
+    coloured = [line for line in ax.lines if np.size(line.get_xydata()) and line.get_color() != "black"]
     return not (coloured or ax.texts or ax.patches or np.isfinite(ax.dataLim.get_points()).all())
 
 
@@ -194,7 +194,8 @@ def legend_below(figure: Figure, columns: int = 4) -> None:
     entries: dict[str, Any] = {}
     hidden = tuple(name for name in _names if name.startswith("_"))
     for ax in figure.axes:
-        for artist in (*ax.get_children(), *ax.containers):
+        artists: list[Any] = [*ax.get_children(), *ax.containers]
+        for artist in artists:
             if (label := str(artist.get_label())).startswith(hidden) and not UNLABELLED.fullmatch(label):
                 artist.set_label(f"\0{label}")  # or Matplotlib would leave it out
         handles, labels = ax.get_legend_handles_labels()

@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from contextlib import chdir
+from types import SimpleNamespace
 
 import pytest
-from running import BIN, ROOT, call
+from running import BIN, ROOT, call, read_only_folder
 from snakemake.cli import parse_args, parse_config
 
-from regretlab.cli.reproduce import with_config
+from regretlab.cli.reproduce import reproduce, with_config
 from regretlab.inputs import InputError
 from regretlab.pipeline.tables import read_table
 
@@ -37,6 +39,17 @@ def test_a_wrong_key_beside_an_option_is_not_dropped(tmp_path):
     assert (
         "unknown key or study 'nonsense'" in call(BIN / "regretlab", *command, cwd=tmp_path, ok=False).stderr
     )
+
+
+def test_a_read_only_working_folder_is_named(monkeypatch):
+    monkeypatch.delattr("os.execv")
+    with (
+        chdir("/"),
+        read_only_folder() as folder,
+        chdir(folder),
+        pytest.raises(InputError, match="is read-only"),
+    ):
+        reproduce(SimpleNamespace(args=[]))
 
 
 def test_files_with_awkward_names_reach_both_reports(tmp_path):

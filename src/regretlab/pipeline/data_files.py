@@ -45,9 +45,9 @@ def _watch_it_load(script: str) -> list[str]:
     sys.addaudithook(note)
     with redirect_stdout(sys.stderr), suppress(Exception, SystemExit):  # the file's check reports a failure
         runpy.run_path(script)
-    imported = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
+    imported = [Path(getattr(module, "__file__", None) or "") for module in list(sys.modules.values())]
     # Modules come first, since whether their source is opened depends on their cached bytecode.
-    files = dict.fromkeys(file.resolve() for file in [*map(Path, filter(None, imported)), *opened])
+    files = dict.fromkeys(file.resolve() for file in [*imported, *opened])
     libraries = [*site.getsitepackages(), site.getusersitepackages(), Path(os.__file__).parent, PACKAGE]
     not_the_users = [Path(place).resolve() for place in (*libraries, *SYSTEM, user_cache_path(), script)]
     return [
