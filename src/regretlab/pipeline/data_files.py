@@ -9,12 +9,13 @@ import runpy
 import site
 import subprocess
 import sys
+import sysconfig
 from contextlib import redirect_stdout, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_dir
 
 from regretlab.sources import PACKAGE
 
@@ -48,8 +49,9 @@ def _watch_it_load(script: str) -> list[str]:
     imported = [Path(getattr(module, "__file__", None) or "") for module in list(sys.modules.values())]
     # Modules come first, since whether their source is opened depends on their cached bytecode.
     files = dict.fromkeys(file.resolve() for file in [*imported, *opened])
-    libraries = [*site.getsitepackages(), site.getusersitepackages(), Path(os.__file__).parent, PACKAGE]
-    not_the_users = [Path(place).resolve() for place in (*libraries, *SYSTEM, user_cache_path(), script)]
+    libraries = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
+    places = [*libraries, *SYSTEM, str(PACKAGE), user_cache_dir(), script]
+    not_the_users = [Path(place).resolve() for place in places]
     return [
         str(file)
         for file in files
