@@ -4,8 +4,6 @@ rule simulate:
         touch(LAYOUT.job("{study}", "{job}")),
     log:
         LAYOUT.log("simulate", "{study}/{job}"),
-    group:
-        "shards"
     conda:
         ENVIRONMENT
     params:
@@ -87,3 +85,12 @@ for study in STUDIES:
             study
         input:
             study_outputs(study),
+        log:
+            LAYOUT.log("targets", study),
+        localrule: True
+        conda:
+            ENVIRONMENT
+        message:
+            "Summing up"
+        shell:
+            "true"
