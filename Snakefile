@@ -16,8 +16,6 @@ rule all:
     log:
         LAYOUT.log("verdicts", "all"),
     localrule: True
-    conda:
-        ENVIRONMENT
     message:
         "Summing up"
     shell:

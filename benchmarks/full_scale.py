@@ -66,7 +66,9 @@ def costs(few: Run, full: Run) -> Iterator[tuple[str, float, float, float]]:
             for place, (shard, task) in enumerate(job.items()):
                 record = json.loads(few.layout.timing("simulate", f"{name}/{shard}").read_text())
                 point, count = point_and_count(task)
-                seconds[point] += max(record["cpu_seconds"] - record["compile_seconds"] - start * (not place), 0)
+                seconds[point] += max(
+                    record["cpu_seconds"] - record["compile_seconds"] - start * (not place), 0
+                )
                 counts[point] += count
                 megabytes = max(megabytes, record["peak_mb"])
         jobs = [

@@ -52,8 +52,7 @@ def copy_project(folder):
     """A checkout to edit, and the options that make `snakemake` and `call` use it."""
     for part in ("src", "config", "data", "docs", "notebooks", "workflow"):
         shutil.copytree(ROOT / part, folder / part)
-    for part in ("Snakefile", "environment.yml"):
-        shutil.copy(ROOT / part, folder)
+    shutil.copy(ROOT / "Snakefile", folder)
     return {"env": os.environ | {"PYTHONPATH": str(folder / "src")}}
 
 

@@ -24,7 +24,17 @@ def lowest(prefix):
 
 
 def newest(prefix):
-    call("micromamba", "create", "--yes", "--prefix", prefix, "--file", "environment.yml", cwd=ROOT, env=OUTSIDE)
+    call(
+        "micromamba",
+        "create",
+        "--yes",
+        "--prefix",
+        prefix,
+        "--file",
+        "environment.yml",
+        cwd=ROOT,
+        env=OUTSIDE,
+    )
 
 
 @pytest.mark.versions
@@ -49,7 +59,7 @@ def make(folder, *arguments, **options):
 
 def test_too_old_a_python_is_named_and_leaves_no_environment(tmp_path):
     (old := tmp_path / "old-python").write_text(
-        f"#!/bin/sh\n[ $1 = -c ] && exec {sys.executable} -c \"import sys; sys.version_info = (3, 9); $2\"\n"
+        f'#!/bin/sh\n[ $1 = -c ] && exec {sys.executable} -c "import sys; sys.version_info = (3, 9); $2"\n'
         f'exec {sys.executable} "$@"\n'
     )
     old.chmod(0o755)
@@ -58,7 +68,9 @@ def test_too_old_a_python_is_named_and_leaves_no_environment(tmp_path):
 
 
 def test_the_figures_install_no_tool_for_developers(tmp_path):
-    installs = [line for line in make(tmp_path, "--dry-run", "figures").stdout.splitlines() if "pip install" in line]
+    installs = [
+        line for line in make(tmp_path, "--dry-run", "figures").stdout.splitlines() if "pip install" in line
+    ]
     assert [line.split("requirements.txt")[1].split() for line in installs] == [["-e", "."]]
     needed = {each.name for each in map(Requirement, requires("regretlab")) if not each.marker}
     assert "numba" in needed and needed.isdisjoint({"jupyterlab", "mypy", "opendp", "ruff"})

@@ -6,7 +6,7 @@ from pathlib import Path
 from regretlab.inputs import InputError
 from regretlab.pipeline import receipts
 from regretlab.pipeline.config import check_ready, load_run
-from regretlab.pipeline.layout import PAGES, PROJECT, READINGS, REFERENCE
+from regretlab.pipeline.layout import PAGES, READINGS, REFERENCE
 from regretlab.pipeline.overview import conclude
 from regretlab.pipeline.study import job_json
 from regretlab.sources import PACKAGE, Code, digest
@@ -22,7 +22,6 @@ except InputError as error:
 
 LAYOUT = RUN.layout
 STUDIES = RUN.studies
-ENVIRONMENT = str(PROJECT / "environment.yml")
 
 # Jobs use the interpreter that runs Snakemake, whether or not its environment is activated.
 os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))

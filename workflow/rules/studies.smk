@@ -4,8 +4,6 @@ rule simulate:
         touch(LAYOUT.job("{study}", "{job}")),
     log:
         LAYOUT.log("simulate", "{study}/{job}"),
-    conda:
-        ENVIRONMENT
     params:
         outdir=outdir,
         study=source_of,
@@ -39,8 +37,6 @@ for study in STUDIES:
             LAYOUT.log("aggregate", study),
         group:
             "analysis"
-        conda:
-            ENVIRONMENT
         params:
             outdir=outdir,
             study=verbatim(STUDIES[study].folder.source),
@@ -67,8 +63,6 @@ for study in STUDIES:
             LAYOUT.log("draw", study),
         group:
             "analysis"
-        conda:
-            ENVIRONMENT
         params:
             outdir=outdir,
             study=verbatim(STUDIES[study].folder.source),
@@ -88,8 +82,6 @@ for study in STUDIES:
         log:
             LAYOUT.log("targets", study),
         localrule: True
-        conda:
-            ENVIRONMENT
         message:
             "Summing up"
         shell:

@@ -8,8 +8,6 @@ rule claims:
     log:
         LAYOUT.log("verdicts", "claims"),
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         outdir=outdir,
         studies=list(STUDIES),
@@ -32,8 +30,6 @@ rule write_report:
     log:
         LAYOUT.log("verdicts", "report"),
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         config=verbatim(json.dumps(config, default=str)),
         rerun_when_changed=report_sources(),

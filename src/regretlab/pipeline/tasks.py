@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from inspect import signature
 from pathlib import Path
 from pkgutil import resolve_name
@@ -17,6 +17,8 @@ from regretlab.sources import A_FILE, Code, digest
 
 if TYPE_CHECKING:
     import pandas as pd
+
+NUMBER = re.compile(r"-?\d+(e-?\d*)?")
 
 
 def blocks(runs: int, size: int) -> list[range]:
@@ -68,8 +70,8 @@ class Task:
     def code(self) -> Code:
         """All that the function can run, given the built-ins and files that the settings name."""
         words = re.findall(r"[\w-]+", json.dumps(self.settings, default=_words))
-        names = [*words, A_FILE] if self.scripts else words
-        return Code(self.function, scripts=map(Path.read_bytes, self.scripts), names=names)
+        names = [word for word in words if not NUMBER.fullmatch(word)] + [A_FILE] * bool(self.scripts)
+        return _code_of(self.function, tuple(map(Path.read_bytes, self.scripts)), frozenset(names))
 
     def name(self, seed: int) -> str:
         """A file name that changes with the settings, the seed, the code and the data."""
@@ -92,6 +94,12 @@ class Task:
 
     def _address(self) -> str:
         return f"{self.function.__module__}:{self.function.__name__}"
+
+
+@cache
+def _code_of(function: Callable[..., Any], scripts: tuple[bytes, ...], names: frozenset[str]) -> Code:
+    """Tasks that differ only in their numbers share it, and every job on a cluster plans all tasks again."""
+    return Code(function, scripts=scripts, names=names)
 
 
 def _identify(value: Any) -> Any:

@@ -10,9 +10,9 @@ keep-going: true
 # Simulations are not grouped: a group's jobs would wait for one another's memory, and fail together.
 # Minutes and megabytes for one job; a retry gets more. The default serves each study's tables and notebook.
 default-resources:
-  mem_mb: 2000 * attempt
+  mem_mb: 4000 * attempt
   runtime: 20 * attempt
 set-resources:
   simulate:
-    mem_mb: 1000 * attempt
-    runtime: 60 * attempt
+    mem_mb: 2000 * attempt
+    runtime: 30 * attempt

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from regretlab.pipeline.tasks import Task
 
-CUSTOMERS_A_JOB = 5 * 10**7  # on the step engine
+CUSTOMERS_A_JOB = 15 * 10**7  # on the step engine
 
 
 def in_jobs(

@@ -7,6 +7,7 @@ from typing import Any
 
 from regretlab.catalogue.loading import explained
 from regretlab.inputs import InputError
+from regretlab.pricing.market import Market
 from regretlab.registry import label
 
 from .yardsticks import experiment_of
@@ -15,7 +16,7 @@ CUSTOMERS = 100
 ADVICE = re.compile(r": (set|lower) .*")  # on settings that `regretlab simulate` has and a study lacks
 
 
-def try_out(market: str | Path, policy: str | Path, horizon: int, **settings: Any) -> None:
+def try_out(market: str | Path | Market, policy: str | Path, horizon: int, **settings: Any) -> None:
     """Start the policy as a job will. With a user's file, also serve a few customers."""
     files = [name for name in (market, policy) if isinstance(name, Path)]
     try:
@@ -27,6 +28,7 @@ def try_out(market: str | Path, policy: str | Path, horizon: int, **settings: An
             if files:
                 experiment_of(market, policy, min(horizon, CUSTOMERS), **settings).run(0)
     except InputError as error:
-        case = f"{label(policy)} cannot serve {horizon:,} customers of {label(market)}"
+        named = "this market" if isinstance(market, Market) else label(market)
+        case = f"{label(policy)} cannot serve {horizon:,} customers of {named}"
         advice = ": use fewer features, a shorter horizon, a smaller ε or another policy"
         raise InputError(f"{case}: {ADVICE.sub(advice, str(error))}") from None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
@@ -18,9 +18,10 @@ from regretlab.pricing.policy import Epsilon
 
 from ..common.jobs import CUSTOMERS_A_JOB, in_jobs
 from ..common.pricing_rows import SEARCHES
+from ..common.rehearsal import try_out
 from ..common.yardsticks import ONE_CUBE
 from . import apple
-from .selling import flat_prices, selling
+from .selling import flat_prices, market_in, selling
 from .shard import fitted, redrawn
 
 TITLE = "Robust and private prices on a real sales log"
@@ -76,11 +77,19 @@ class Settings(Strict):
         return self.log or apple.OPTIONS
 
 
+def _source(settings: Settings) -> dict[str, Any]:
+    log = settings.log.file if settings.log else apple.source()
+    return {"log": log, "options": settings.options.model_dump(exclude={"file"})}
+
+
+def rehearse(settings: Settings) -> None:
+    market = market_in(**_source(settings))
+    for policy, horizon, epsilon in product(settings.policies, settings.customers, settings.epsilons):
+        try_out(market, policy, horizon, epsilon=epsilon)
+
+
 def tasks(settings: Settings) -> Iterator[list[Task]]:
-    source = {
-        "log": settings.log.file if settings.log else apple.source(),
-        "options": settings.options.model_dump(exclude={"file"}),
-    }
+    source = _source(settings)
     first, *later = (
         Task(redrawn, **source, replicates=block) for block in blocks(settings.redraws, REDRAWS_A_SHARD)
     )

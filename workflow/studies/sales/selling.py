@@ -25,7 +25,7 @@ def selling(
     replicates: range,
 ) -> pd.DataFrame:
     """`loss` is the percentage of the best revenue that a run gives up."""
-    market, rows = _market(log, options), []
+    market, rows = market_in(log, options), []
     for horizon in customers:
         experiment = experiment_of(market, policy, horizon, epsilon=epsilon)
         for run in replicates:
@@ -35,10 +35,10 @@ def selling(
 
 
 def flat_prices(seed: int, log: Path | str, options: dict[str, Any], replicates: range) -> pd.DataFrame:
-    market = _market(log, options)
+    market = market_in(log, options)
     return pd.DataFrame(flat_losses(market, stream(seed, "sales", "flat", run)) for run in replicates)
 
 
-def _market(log: Path | str, options: dict[str, Any]) -> Market:
+def market_in(log: Path | str, options: dict[str, Any]) -> Market:
     chosen = Options(**options)
     return market_of(fit_log(offers_of(log, chosen), chosen))

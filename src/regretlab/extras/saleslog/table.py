@@ -127,7 +127,10 @@ def _spelt(names: list[str], wanted: list[str]) -> list[str]:
 
 def _from_frame(frame: pd.DataFrame, wanted: list[str], first: int = 2) -> Cells:
     """A named index counts among the columns."""
-    frame = frame.reset_index([name for name in frame.index.names if name and name not in frame])
+    levels = list(frame.index.names)
+    frame = frame.reset_index(
+        [name for name in levels if name and name not in frame and levels.count(name) == 1]
+    )
     header = Header(first - 1, "", _names(frame.columns))
     return _picked(frame.set_axis(np.arange(len(frame)) + first), header, wanted)
 
@@ -135,7 +138,9 @@ def _from_frame(frame: pd.DataFrame, wanted: list[str], first: int = 2) -> Cells
 def _picked(frame: pd.DataFrame, header: Header, wanted: list[str]) -> Cells:
     """Typed cells become text too, so that they mean just what they would in a CSV file."""
     _check_length(len(frame), wanted)
-    columns = dict(zip(wanted, (frame.iloc[:, place] for place in _places(header, wanted)), strict=True))
+    columns = {
+        name: _plain(frame.iloc[:, j]) for name, j in zip(wanted, _places(header, wanted), strict=True)
+    }
     typed = [name for name, column in columns.items() if pd.api.types.is_numeric_dtype(column)]
     categorical = [name for name, column in columns.items() if _is_coded(column)]
     for name in typed:  # 7.0 is written as 7, and a float32 with the digits that were typed
@@ -143,6 +148,17 @@ def _picked(frame: pd.DataFrame, header: Header, wanted: list[str]) -> Cells:
         columns[name] = pd.Series(pd.arrays.ArrowStringArray(written), frame.index)
     text = {name: column.astype("string[pyarrow]").fillna("").str.strip() for name, column in columns.items()}
     return Cells(pd.DataFrame(text), typed=typed, categorical=categorical)
+
+
+def _plain(column: pd.Series) -> pd.Series:
+    """Dense. Among cells of text, a stored 1.234 gains a zero, so that it cannot be read as thousands."""
+    if isinstance(column.dtype, pd.SparseDtype):
+        return column.sparse.to_dense()
+    if column.dtype != object:
+        return column
+    return column.map(
+        lambda cell: f"{cell}0" if isinstance(cell, float) and f"{cell}"[-4:-3] == "." else cell
+    )
 
 
 def _is_coded(column: pd.Series) -> bool:
