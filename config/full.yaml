@@ -7,7 +7,7 @@ coverage:
   sizes: [20, 200, 2000, 2e4]
   dimensions: [2, 4, 8, 16]
   kappas: [0.15, 0.21, 0.25, 0.3, 0.35, 0.4, 0.6]
-  fixed_runs: 1e4
+  fixed_runs: 6000
   horizon: 1e4
   online_runs: 900
   far_horizon: 1e15
@@ -31,8 +31,8 @@ approximation:
 
 robust:
   sizes: [200, 630, 2000, 6300, 20000, 63000, 200000]
-  runs: 1600
-  runs_per_shard: 800
+  runs: 1200
+  runs_per_shard: 600
 
 applications:
   policies: [doo, doo-exact, greedy, thompson, explore-commit, uniform]
@@ -57,8 +57,8 @@ limits:
 
 privacy:
   epsilons: [0.01, 0.03, 0.1, 0.3, 1, 3, 10]
-  runs: 300
-  runs_per_shard: 300
+  runs: 200
+  runs_per_shard: 200
 
 exponents:
   runs: 100
@@ -98,8 +98,8 @@ frontier:
     - { market: purchase, dimension: 1 }
     - { market: purchase, dimension: 3 }
     - { market: linear-demand, prices: [0.5, 7.5] }
-  runs: 300
-  rival_runs: 60
+  runs: 200
+  rival_runs: 50
   coverage_runs: 2000
   audit_draws: 5e5
 
