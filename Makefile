@@ -1,6 +1,7 @@
 PYTHON ?= $(firstword $(foreach version,3.11 3.12 3.13,$(shell python$(version) -c '' 2>/dev/null && echo python$(version))) python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint requirements.txt
+SUITS := import ensurepip, sys; sys.exit(sys.version_info < (3, 11))
 RUNS := .venv/runs
 TESTS := .venv/tests
 
@@ -39,10 +40,12 @@ test-cluster: $(TESTS)  ## a one-node Slurm gives the local tables; needs root a
 
 # The check comes first, since a .venv made by the wrong Python would outlive the mistake.
 $(RUNS): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	@$(PYTHON) -c '$(SUITS)' 2>/dev/null || { \
 		echo "error: regretlab needs Python 3.11 to 3.13 with its venv module (on Debian, python3-venv)." \
 			"Name one with: make PYTHON=/path/to/python" >&2; exit 1; }
-	$(PYTHON) -m venv $(if $(wildcard $@),,--clear) .venv
+	@[ ! -e $(BIN)/python ] || $(BIN)/python -c '$(SUITS)' || { \
+		echo "error: .venv was made by too old a Python: delete it and run make again." >&2; exit 1; }
+	$(PYTHON) -m venv .venv
 	$(INSTALL) -e .
 	touch $@
 

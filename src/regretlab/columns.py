@@ -6,15 +6,19 @@ from typing import Any
 
 from regretlab.inputs import InputError
 
-Names = tuple[str, ...]
+Names = tuple[Any, ...]
 
 
 def names_of(values: Any, ndim: int) -> Names:
-    """A DataFrame's columns if `ndim` is 2, or a Series' index if it is 1. Numbers are not names."""
+    """A DataFrame's columns if `ndim` is 2, or a Series' index if it is 1.
+
+    Numbers name only columns, and not where they merely count them.
+    """
     if not hasattr(values, "keys") or getattr(values, "ndim", None) != ndim:
         return ()
     keys = tuple(values.keys())
-    return keys if all(isinstance(key, str) for key in keys) else ()
+    is_labelled = ndim == 2 and keys != tuple(range(len(keys)))
+    return keys if is_labelled or all(isinstance(key, str) for key in keys) else ()
 
 
 def in_order(argument: str, values: Any, ndim: int, known: Names) -> Any:

@@ -20,6 +20,7 @@ Name = tuple[str, ...]  # a dotted name, such as ("radii", "chi2_radius"); () is
 Imports = dict[str, list[tuple[str, Name]]]  # a local name → the modules and names that it may stand for
 STUDIES = f"{PACKAGE.name}.studies."
 A_FILE = ".py"  # stands among a registry's names for its `from_file`
+CHECKS = ("_require", "refuse", "_hinted")  # functions of the library whose last argument is a message
 _stamps: dict[Path, tuple[int, ...]] = {}
 
 
@@ -187,8 +188,8 @@ class _Part:
                 return f"assert {self._read(test)}"
             case ast.Call(func=ast.Name(id="InputError")) if not self._messages:
                 return "InputError"
-            case ast.Call(func=ast.Name(id="_require" | "refuse") as check) if self._skips_our_messages:
-                return self._read([check, *node.args[:-1]])  # the library's checks take their message last
+            case ast.Call(func=ast.Name(id=name) as check) if name in CHECKS and self._skips_our_messages:
+                return self._read([check, *node.args[:-1]])
             case ast.Call(func=ast.Attribute(attr="warning")) if not self._messages:
                 return "warning"
             case ast.Call(func=ast.Name(id="Registry"), args=[_, ast.Dict() as table]) if _is_spelt(table):

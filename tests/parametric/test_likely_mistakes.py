@@ -150,3 +150,16 @@ def test_a_pricing_policy_may_carry_njit(tmp_path):
     assert markets.check(
         written(tmp_path, "import numba\n" + text.replace("\ndef o", "\n@numba.njit\ndef o"))
     )
+
+
+@pytest.mark.parametrize("labels", [[2023, 2024], ["const", 1]])
+def test_columns_with_numbers_for_labels_are_matched_too(labels):
+    offers = OFFERS.set_axis(labels, axis=1)
+    found = fit_set("linear", offers, RESPONSES, sigma=1)
+    assert found.reward_bounds(offers[labels[::-1]]).estimate == pytest.approx(RESPONSES.to_numpy())
+
+
+def test_a_parameter_is_matched_by_name():
+    found = fit_set("linear", OFFERS, RESPONSES, sigma=0.01)
+    assert pd.Series({"price": -1.0, "size": 2.0}) in found
+    assert pd.Series({"price": 2.0, "size": -1.0}) not in found

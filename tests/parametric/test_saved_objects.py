@@ -13,6 +13,7 @@ from running import ROOT, call
 from regretlab import Declared, InputError, Learner, NoEstimate, Seller, fit_set, make_instance
 from regretlab.catalogue import markets
 from regretlab.catalogue.instances import INSTANCES
+from regretlab.catalogue.loading import load
 from regretlab.catalogue.model_policies import POLICIES
 
 SHOP = Declared(1, (0, 1), (0, 1), (0, 1))
@@ -126,4 +127,17 @@ def test_another_format_is_refused_before_its_contents_are_read(kind, monkeypatc
     saved = pickle.dumps(subject).replace(b"regretlab.columns", b"regretlab.renamed")
     monkeypatch.setattr(kind, "FORMAT", 2)
     with pytest.raises(InputError, match=f"{kind.__name__} was saved in format 1, .* reads format 2"):
+        pickle.loads(saved)
+
+
+def test_a_saved_model_whose_data_have_changed_is_refused(tmp_path, monkeypatch):
+    (data := tmp_path / "theta.txt").write_text("1 0")
+    (file := tmp_path / "model.py").write_text(
+        f"import numpy as np\nTHETA, ACTIONS, SIGMA = np.loadtxt({str(data)!r}), np.eye(2), 1.0\n"
+        "def predictor(theta, x, a): return theta @ a\ndef predictor_gradient(theta, x, a): return a\n"
+    )
+    saved = pickle.dumps(make_instance(file))
+    data.write_text("0 1")
+    monkeypatch.delitem(sys.modules, load(file).__name__)  # as in a new process
+    with pytest.raises(InputError, match="other numbers than when it was saved"):
         pickle.loads(saved)

@@ -232,3 +232,13 @@ def test_text_in_a_table_stays_text(tmp_path):
 def test_a_files_name_is_read_back_as_it_was(tmp_path, name):
     write_table(pd.DataFrame({"instance": [name], "value": [-1]}), tmp_path / "t.csv")
     assert read_table(tmp_path / "t.csv").to_dict("records") == [{"instance": name, "value": -1}]
+
+
+def test_a_markets_data_are_what_its_customers_read_and_not_what_it_writes(tmp_path):
+    (tmp_path / "customers.txt").write_text("0.5 0.25")
+    (market := tmp_path / "market.py").write_text(
+        "import numpy as np\nnp.save(__file__ + '.npy', [1])\nTABLE = np.load(__file__ + '.npy')\n"
+        "def mean_demand(x, p): return 1 - p\n"
+        f"def customers(rng, n): return rng.choice(np.loadtxt({str(tmp_path / 'customers.txt')!r}), (n, 1))\n"
+    )
+    assert [file.name for file in Task(tosses, market=market).data_files] == ["customers.txt"]

@@ -109,11 +109,12 @@ def test_a_workbook_past_its_limit_is_refused(prices, tmp_path, monkeypatch):
 def test_a_stored_number_among_decimal_commas_is_never_read_as_thousands(options):
     mixed = pd.DataFrame({"price": [1.234, "2,5", "3,5"], "sold": [1, 0, 1]})
     with pytest.raises(InputError, match="'1.2340' is not a number with a decimal comma"):
-        read_log(mixed, options())
+        read_log(mixed, options(features=[]))
 
 
 def test_sparse_columns_and_a_repeated_index_name_read_as_plain_ones(options):
     plain = pd.DataFrame({"price": [1.5, 2.5, 3.5], "sold": [1, 0, 0]})
     index = pd.MultiIndex.from_arrays([[1, 2, 3]] * 2, names=["id", "id"])
+    chosen = options(features=[])
     odd = plain.astype({"sold": pd.SparseDtype(int, 0)}).set_axis(index)
-    assert read_log(odd, options()).offers.to_dict() == read_log(plain, options()).offers.to_dict()
+    assert read_log(odd, chosen).offers.to_dict() == read_log(plain, chosen).offers.to_dict()

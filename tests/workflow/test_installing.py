@@ -67,6 +67,14 @@ def test_too_old_a_python_is_named_and_leaves_no_environment(tmp_path):
     assert not (tmp_path / ".venv").exists()
 
 
+def test_an_environment_from_too_old_a_python_is_named_and_kept(tmp_path):
+    (old := tmp_path / ".venv/bin/python").parent.mkdir(parents=True)
+    old.write_text("#!/bin/sh\nexit 1\n")
+    old.chmod(0o755)
+    assert "delete it" in make(tmp_path, "figures", f"PYTHON={sys.executable}", ok=False).stderr
+    assert old.exists()
+
+
 def test_the_figures_install_no_tool_for_developers(tmp_path):
     installs = [
         line for line in make(tmp_path, "--dry-run", "figures").stdout.splitlines() if "pip install" in line

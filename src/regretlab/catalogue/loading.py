@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, cast
 
+import numpy as np
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import is_jitted
 
@@ -26,9 +27,25 @@ class UserFile(ModuleType):
 
     __source__: bytes
     __origin__: Path  # where it was, from any working folder
+    __numbers__: str  # a digest of the numbers and arrays that running it gave
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return run_source, (self.__source__, self.__origin__)
+        return restored, (self.__source__, self.__origin__, self.__numbers__)
+
+
+def restored(source: bytes, file: Path, numbers: str) -> UserFile:
+    """Every pickle of a user's file names this function, so it may not be moved or renamed."""
+    if (module := run_source(source, file)).__numbers__ != numbers:
+        raise InputError(f"{file} gives other numbers than when it was saved: restore the data that it reads")
+    return module
+
+
+def _numbers_of(module: UserFile) -> str:
+    """In single precision, since another processor may round otherwise."""
+    kinds = int | float | np.number | np.ndarray
+    arrays = {name: np.asarray(value) for name, value in vars(module).items() if isinstance(value, kinds)}
+    numeric = {name: array for name, array in arrays.items() if array.dtype.kind in "biuf"}
+    return digest(*(name + array.astype(np.float32).tobytes().hex() for name, array in numeric.items()))
 
 
 def load(file: Path) -> UserFile:
@@ -48,6 +65,7 @@ def run_source(source: bytes, file: Path) -> UserFile:
         except InputError:
             del sys.modules[name]
             raise
+        module.__numbers__ = _numbers_of(module)
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == name:
                 formula(function)

@@ -51,6 +51,8 @@ class UncertaintySet(Saved):
         return self.ellipsoid.radius
 
     def __contains__(self, theta: ArrayLike) -> bool:
+        if len(self.action_names) == self.estimate.size:
+            theta = in_order("theta", theta, 1, self.action_names)
         return bool(self.ellipsoid.distance(checked("theta", theta, self.estimate.size)) <= self.radius)
 
     def reward_bounds(

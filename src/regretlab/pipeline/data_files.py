@@ -1,4 +1,4 @@
-"""The files that a user's model, market or policy reads or imports as it loads.
+"""The files that a user's model, market or policy reads or imports as it loads, and does not write.
 
 It is loaded in a process of its own, where no module or data file is in memory already.
 """
@@ -15,6 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from numpy.random import default_rng
 from platformdirs import user_cache_dir
 
 from regretlab.sources import PACKAGE
@@ -37,18 +38,21 @@ def _read_by(script: Path, source: bytes, folder: Path) -> list[Path]:
 
 
 def _watch_it_load(script: str) -> list[str]:
-    opened = []
+    opened, written = [], set()
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & os.O_WRONLY:
-            opened.append(Path(os.fsdecode(arguments[0])).absolute())
+        if event == "open" and not isinstance(arguments[0], int):
+            file = Path(os.fsdecode(arguments[0])).resolve()
+            (written.add if arguments[2] & (os.O_WRONLY | os.O_TRUNC) else opened.append)(file)
 
     sys.addaudithook(note)
     with redirect_stdout(sys.stderr), suppress(Exception, SystemExit):  # the file's check reports a failure
-        runpy.run_path(script)
+        names = runpy.run_path(script)
+        if "customers" in names:  # a market's plain Python, and a natural place to read a table
+            names["customers"](default_rng(0), 2)
     imported = [Path(getattr(module, "__file__", None) or "") for module in list(sys.modules.values())]
     # Modules come first, since whether their source is opened depends on their cached bytecode.
-    files = dict.fromkeys(file.resolve() for file in [*imported, *opened])
+    files = dict.fromkeys(file.resolve() for file in [*imported, *opened] if file not in written)
     libraries = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
     places = [*libraries, *SYSTEM, str(PACKAGE), user_cache_dir(), script]
     not_the_users = [Path(place).resolve() for place in places]

@@ -172,7 +172,8 @@ def _in_event(runs: pd.DataFrame) -> pd.Series:
 def dimension_claim(runs: pd.DataFrame, series: str, departures: str) -> Claim:
     """Where Theorem 3's bound is above the trivial one, regret may not yet follow the radius."""
     (claim, order, near_miss), is_ours = ORDERS_IN_D[series], series == "practical"
-    sizes, regret = by_run(rows_of(runs, series=series), "dimension", "regret")
+    own = rows_of(runs, series=series)
+    sizes, regret = by_run(own, "dimension", "regret")
     return Claim(
         claim=claim,
         check="exponent in d of the regret, with "
@@ -184,7 +185,8 @@ def dimension_claim(runs: pd.DataFrame, series: str, departures: str) -> Claim:
         control=rate(*by_run(rows_of(runs, series=near_miss), "dimension", "regret")),
         near_miss="DOO with a radius that grows by a further √d",
         figure="regret-dimension",
-        event=1.0 if is_ours else _in_event(rows_of(runs, series=series)).mean(),
+        hypotheses={} if is_ours else {"the warm-up ends before the horizon": own.margin.notna().all()},
+        event=1.0 if is_ours else _in_event(own).mean(),
         departures=f"{PRACTICAL}; " * is_ours
         + f"{departures}; d from {sizes[0]} to {sizes[-1]} at N = {magnitude(runs.rounds.max())}",
         asymptotic=bool(np.all(runs.bound < runs.trivial)) and has_settled(sizes, regret, DRIFT),

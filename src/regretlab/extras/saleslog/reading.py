@@ -68,9 +68,10 @@ def read_log(
     offers = offers.dropna(subset=needed)
     if empty_cells:
         note = _empty_rows(empty.index[empty.any(axis=1)], empty_cells, options)
-        if like is None and any(_may_mean_blank(offers[name], options) for name in empty_cells):
-            note += " If a blank is a label or means no sale, name its column in --blanks."
-        notes.insert(0, note)
+        helps = like is None and any(_may_mean_blank(offers[name], options) for name in empty_cells)
+        notes.insert(
+            0, _hinted(note, helps, "If a blank is a label or means no sale, name its column in --blanks.")
+        )
     if offers.empty:
         raise InputError(" ".join(["no row is complete.", *notes]))
     amounts = offers[options.sold] if options.quantities and like is None else None
@@ -95,6 +96,10 @@ def _empty_rows(rows: pd.Index, cells: dict[str, int], options: Options) -> str:
     counts = ", ".join(f"{count:,} in {name!r}" for name, count in cells.items())
     kind = "empty cells or no trials" if options.trials in cells else "empty cells"
     return f"Rows left out for {kind}: {len(rows):,} ({counts}). The first is row {rows[0]}."
+
+
+def _hinted(note: str, helps: bool, hint: str) -> str:
+    return f"{note} {hint}" if helps else note
 
 
 def _may_mean_blank(column: pd.Series, options: Options) -> bool:

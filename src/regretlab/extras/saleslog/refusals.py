@@ -18,10 +18,11 @@ def check_answerable(offers: pd.DataFrame, design: Design, matrix: np.ndarray, s
     """`sold` is the share of each row's offers that were taken."""
     options = design.options
     if sold.min() == 1 or sold.max() == 0:
-        totals = ". If a row totals many offers, name their count in --trials" if options.quantities else ""
         raise InputError(
             f"{'every' if sold[0] else 'no'} offer was taken, so the log cannot show how price matters:"
-            f" it needs both the offers that sold and those that did not{totals}"
+            f" it needs both the offers that sold and those that did not"
+            + ". If a row totals many offers, name their count in --trials"
+            * options.quantities
         )
     for name in options.all_features:
         if are_labels(offers[name]):

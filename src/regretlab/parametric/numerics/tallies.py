@@ -43,7 +43,7 @@ def _remember(model: Any, memory: Array, index: int, x: Array, a: Array, y: floa
 @lean
 def _row_of(memory: Array, x: Array, a: Array) -> int:
     """The row of the hash table that holds this pair, or else an empty one, or else one past the end."""
-    first = _hash(x, a)
+    first = _blend(x, a) if len(memory) <= MOST_PROBES else _hash(x, a)
     for probe in range(min(len(memory), MOST_PROBES)):
         index = (first + probe) % len(memory)
         same = True
@@ -63,6 +63,18 @@ def _hash(x: Array, a: Array) -> int:
         for _ in range(2):
             code = (code ^ (code >> HALF)) * GOLDEN
     return int(np.int64(code >> HALF))  # compiled, `int` alone would leave it unsigned
+
+
+@lean
+def _blend(x: Array, a: Array) -> int:
+    """Round numbers collide here, which a small table can bear.
+
+    It sets the order of the sums, whose last bits break exact ties, so users' seeded runs depend on it.
+    """
+    code = 0.0
+    for i in range(x.size + a.size):
+        code = 1.618 * code + (x[i] if i < x.size else a[i - x.size])
+    return int(abs(code) * 1e3 % 1 * 1e9)
 
 
 def enlarged(model: Any, memory: Array) -> Array:
