@@ -38,7 +38,7 @@ def _read_by(script: Path, source: bytes, folder: Path) -> list[Path]:
 
 
 def _watch_it_load(script: str) -> list[str]:
-    opened, written = [], set()
+    opened, written = list[Path](), set[Path]()
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and not isinstance(arguments[0], int):
