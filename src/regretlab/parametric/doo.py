@@ -29,6 +29,9 @@ def decide(
     if n <= plan.explores_for:
         return _explore(model, plan.in_turn, n, actions, rng, a)
 
+    if model.method is not None and model.method.decide is not None:  # a policy that is not the paper's
+        return model.method.decide(model, plan, known, n, x, actions, rng, a)
+
     # Line 3: compute θ̂ₙ by (Oracle), and V̂ₙ by (6). The paper assumes that the root exists.
     # A `refit` above 0 is ours: it solves (Oracle) less often, with one Newton step a round in between.
     if not oracle.refresh(model, known, plan.refit):
@@ -49,7 +52,10 @@ def observe(
 ) -> None:
     """The rest of line 4: observe Yₙ, or the sum of `count` responses. A round may bring any number."""
     if n <= plan.learns_for:
-        oracle.record(model, known, x, a, y, count)
+        if model.method is None:
+            oracle.record(model, known, x, a, y, count)
+        else:
+            model.method.observe(model, plan, known, x, a, y)
 
 
 @lean

@@ -41,6 +41,15 @@ class Continuum(Static):
 
 
 @dataclass(frozen=True)
+class Method(Static):
+    """What a policy with a state of its own, `known.own`, adds to Algorithm 1's loop."""
+
+    start: Function  # plain Python: (instance, schedule) → the state, an array or a tuple that holds arrays
+    observe: Function  # (model, schedule, known, x, a, y): in place of `oracle.record`, which it may call
+    decide: Function | None = None  # with the arguments and result of `doo.decide`, in place of lines 3 and 4
+
+
+@dataclass(frozen=True)
 class Model(Static):
     link: Link
     predictor: Function  # (θ, x, a) → f
@@ -55,6 +64,7 @@ class Model(Static):
     arrival_rate: Function | None = None  # (x, a) → their Poisson mean; each is a uniform row of `population`
     exact_rank: Function | None = None  # orders actions as `extreme_reward` does, where that saturates
     rule: Function | None = None  # a schedule's, placed here to be compiled with the model
+    method: Method | None = None  # likewise
     files: tuple[Path, ...] = ()  # a user's sources
 
 

@@ -1,7 +1,7 @@
 """The supervised-learning oracle (8): the root of Σ(Y − φ(f_θ))∇f_θ, on a data set or as data arrive."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
@@ -50,16 +50,18 @@ class Knowledge(NamedTuple):
     fits: Array  # how many solutions ended in each FitStatus
     region: Region
     scratch: Scratch
+    own: Any = None  # the state of the policy's `Method`, if it has one
 
     @classmethod
-    def initial(cls, instance: Instance, most_records: int) -> "Knowledge":
+    def initial(cls, instance: Instance, most_records: int, own: Any = None) -> "Knowledge":
         d, memory = (
             instance.start.size,
             np.zeros(instance.model.statistics.shape(instance, most_records)),
         )
         counts = np.zeros(1, np.int64), np.zeros(1), np.zeros(1), np.zeros(len(FitStatus), np.int64)
         region = Region(*map(float, instance.region))
-        return cls(np.array(instance.start, float), np.zeros((d, d)), memory, *counts, region, Scratch.of(d))
+        estimate = np.array(instance.start, float)
+        return cls(estimate, np.zeros((d, d)), memory, *counts, region, Scratch.of(d), own)
 
 
 @formula

@@ -18,7 +18,7 @@ from regretlab.compiled import formula
 from regretlab.inputs import InputError
 from regretlab.kernel_cache import Cached
 from regretlab.parametric import radii, theorems
-from regretlab.parametric.model import Constants, Function, Instance
+from regretlab.parametric.model import Constants, Function, Instance, Method
 from regretlab.parametric.numerics.linalg import Scratch
 
 
@@ -45,6 +45,7 @@ class Schedule(NamedTuple):
     exact: bool = False  # (DOO) rather than its linearisation
     sampling: float = 0.0  # s, to act on a draw from N(θ̂, s²V⁻¹) as Thompson does
     rule: Function | None = None  # (view, rng) → an action's index: a user's choice in place of (DOO)
+    method: Method | None = None
 
 
 @formula
@@ -102,16 +103,21 @@ def exact(instance: Instance, doo: Schedule) -> Schedule:
 
 
 def as_played(instance: Instance, plan: Schedule) -> Instance:
-    """With the user's rule in its model, and a grid for a continuum that the policy cannot search."""
+    """With the rule and the method in its model, and a grid for a continuum that the policy cannot search."""
     continuum = instance.model.continuum
-    if plan.rule:
-        return replace(instance.on_grid(), model=replace(instance.model, rule=plan.rule))
+    if plan.rule or plan.method:
+        return replace(instance.on_grid(), model=replace(instance.model, rule=plan.rule, method=plan.method))
     return instance.on_grid() if plan.exact and continuum and not continuum.is_exact else instance
+
+
+def own_state(instance: Instance, plan: Schedule) -> Any:
+    return plan.method.start(instance, plan) if plan.method else None
 
 
 def for_machine(plan: Schedule) -> Schedule:
     """As compiled code takes it."""
-    return _as_annotated(plan)._replace(radius=_pointer(plan.radius if plan.scale else unit), rule=None)
+    radius = _pointer(plan.radius if plan.scale else unit)
+    return _as_annotated(plan)._replace(radius=radius, rule=None, method=None)
 
 
 def _as_annotated(record: Any) -> Any:

@@ -18,7 +18,7 @@ from regretlab.parametric.model import Instance, Model
 from regretlab.parametric.numerics.entry import compiled_for
 from regretlab.parametric.numerics.linalg import copy
 from regretlab.parametric.oracle import FitStatus, Knowledge, has_estimate
-from regretlab.parametric.schedules import Schedule, as_played, for_machine, schedule_for
+from regretlab.parametric.schedules import Schedule, as_played, for_machine, own_state, schedule_for
 from regretlab.parametric.sets import Belief
 from regretlab.parametric.settings import MOST_STEPPED
 from regretlab.streams import stream
@@ -99,7 +99,7 @@ def run(
 ) -> Played[Trace]:
     """One run. Runs with the same `names` (a seed first) share contexts and noise, whatever the policy."""
     instance, stops = as_played(instance, plan), stops_for(instance, plan, checkpoints)
-    known = Knowledge.initial(instance, most_observations(instance, plan))
+    known = Knowledge.initial(instance, most_observations(instance, plan), own_state(instance, plan))
     regret, record = np.zeros(stops.size), Trace.empty(instance, int(plan.horizon) if trace else 0)
     play, totals = compiled_for(_play, instance.model), Totals()
     fixed = for_machine(plan), known, World.of(instance, names), record, stops, regret

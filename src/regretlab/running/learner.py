@@ -29,7 +29,7 @@ from regretlab.parametric.numerics.arrays import checked
 from regretlab.parametric.numerics.entry import compiled_for
 from regretlab.parametric.numerics.tallies import Full, enlarged
 from regretlab.parametric.oracle import FitStatus, Knowledge
-from regretlab.parametric.schedules import Schedule, as_played, for_machine
+from regretlab.parametric.schedules import Schedule, as_played, for_machine, own_state
 from regretlab.registry import name_or_file
 from regretlab.running.offline import cause_of
 from regretlab.saving import Saved
@@ -55,7 +55,8 @@ class Learner(Saved):
         self._context = checked("context", instance.context, instance.context.size)
         self._actions = checked("actions", instance.actions, *instance.actions.shape)
         self._plan, self._rng, self._round = plan._replace(rule=None), np.random.default_rng(rng), 0
-        self._known = Knowledge.initial(instance, instance.most_arrivals)  # `observe` adds room
+        own = own_state(instance, plan)
+        self._known = Knowledge.initial(instance, instance.most_arrivals, own)  # `observe` adds room
         self._context_names = FirstNames(self._context.size)
         self._observed_names = (
             FirstNames(instance.observation_size) if instance.model.arrivals else self._context_names
@@ -64,15 +65,19 @@ class Learner(Saved):
         self._next_warning = float(plan.explores_for + 1)  # the round at which to look for an estimate
 
     @cached_property
+    def _model(self) -> Model:
+        return replace(self._instance.model, method=self._plan.method)
+
+    @cached_property
     def _decide(self) -> Function:
         if self._file is None:
-            return compiled_for(_decide, self._instance.model)
-        model = replace(self._instance.model, rule=rule_of(self._file))
+            return compiled_for(_decide, self._model)
+        model = replace(self._model, rule=rule_of(self._file))
         return explained(self._file.__origin__)(compiled_for(_decide, model))
 
     @cached_property
     def _observe(self) -> Function:
-        return compiled_for(_observe, self._instance.model)
+        return compiled_for(_observe, self._model)
 
     @cached_property
     def _held(self) -> "_Held":
