@@ -17,6 +17,7 @@ INSTANCES: Registry[tuple[type[Strict], Callable[[Any], Instance]]] = Registry(
         "linear": (linear.LinearSettings, linear.linear),
         "arms": (GaussianSettings, linear.arms),
         "logistic": (logistic.LogisticSettings, logistic.logistic),
+        "logistic-disc": (logistic.DiscSettings, logistic.logistic_disc),
         "single-index": (GaussianSettings, single_index.single_index),
         "rank-one": (rank_one.RankOneSettings, rank_one.rank_one),
         "queue": (queue.QueueSettings, queue.queue),

@@ -19,7 +19,7 @@ from regretlab.catalogue.sampled_constants import POINTS, sampled_constants
 from regretlab.catalogue.unrolling import for_kernels
 from regretlab.compiled import formula, guarded
 from regretlab.inputs import InputError, Number, Positive, Strict, validated
-from regretlab.parametric.links import IDENTITY, Link, Noise
+from regretlab.parametric.links import IDENTITY, Link, Noise, integral_of
 from regretlab.parametric.model import Constants, Function, Instance, Model, Region, ball_around
 from regretlab.parametric.numerics.linalg import copy
 from regretlab.parametric.numerics.tallies import BY_ACTION, Tallies
@@ -27,10 +27,10 @@ from regretlab.parametric.oracle import contains
 from regretlab.parametric.settings import (
     MOST_ACTIONS,
     GaussianSettings,
-    Horizon,
     InstanceSettings,
     Scale,
     Theta,
+    WarmUp,
 )
 from regretlab.registry import label
 from regretlab.saving import saved_as_call
@@ -53,7 +53,7 @@ class _Definitions(Strict):
 
     THETA: Theta
     SIGMA: Scale | None = None
-    TAU: Horizon = 100
+    TAU: WarmUp = 100
     START: Theta | None = None
     THETA_BOUND: Positive | None = None
     THETA_RANGE: tuple[Number, Number] | None = None
@@ -102,7 +102,7 @@ def _instance(file: Path, settings: InstanceSettings) -> Instance:
             actions,
             Constants(d, 1.0, 1.0, 1.0, 1.0),
             region,
-            settings.tau or declared.TAU,
+            settings.warm_up(declared.TAU),
             start,
             Noise(sigma or 1.0),
             context=points[0][0],
@@ -227,10 +227,10 @@ def _model(module: UserFile, file: Path, sizes: tuple[int, int, int]) -> Model:
     }
     new_round = _new_round(module)
     tallies = Tallies() if new_round else BY_ACTION
-    return Model(_link(module), statistics=tallies, **functions, new_round=new_round, files=(file,))  # type: ignore[arg-type]
+    return Model(_link(module, file), statistics=tallies, **functions, new_round=new_round, files=(file,))  # type: ignore[arg-type]
 
 
-def _link(module: ModuleType) -> Link:
+def _link(module: ModuleType, file: Path) -> Link:
     if not hasattr(module, "draw_response"):
         return IDENTITY
     draw = module.draw_response
@@ -240,7 +240,9 @@ def _link(module: ModuleType) -> Link:
         return 1.0 * draw(mean, rng)
 
     if hasattr(module, "link"):
-        return Link(module.link, module.link_slope, respond, is_variance=True)
+        anchor = float(module.predictor(np.array(module.THETA, float), *sample_points(file, 1)[0]))
+        cumulant = integral_of(module.link, module.link_slope, anchor)
+        return Link(module.link, module.link_slope, cumulant, respond, is_variance=True)
     return replace(IDENTITY, respond=respond, respond_sum=None)
 
 

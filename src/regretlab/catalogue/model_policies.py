@@ -6,18 +6,23 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter, field_validator
 
 from regretlab.catalogue import model_files
-from regretlab.inputs import Number, Probability, Strict
+from regretlab.extras.likelihood import glm_ucb
+from regretlab.extras.likelihood import policies as likelihood
+from regretlab.inputs import InputError, Number, Probability, Strict
 from regretlab.parametric import rivals, schedules
-from regretlab.parametric.model import Instance
+from regretlab.parametric.model import Instance, Method
 from regretlab.parametric.schedules import Schedule, schedule_for
 from regretlab.parametric.settings import Horizon
-from regretlab.registry import Registry
+from regretlab.registry import Registry, name_or_file
 
 POLICIES = Registry(
     "policy",
     {
         "doo": schedules.linearised,
         "doo-exact": schedules.exact,
+        "doo-likelihood": likelihood.doo_likelihood,
+        "ofuglb": likelihood.ofuglb,
+        "glm-ucb": glm_ucb.glm_ucb,
         "greedy": rivals.greedy,
         "thompson": rivals.thompson,
         "explore-commit": rivals.explore_commit,
@@ -32,6 +37,7 @@ RADII = Registry(
         "paper": schedules.paper,
         "lemma4": schedules.lemma_4,
         "chi2": rivals.chi2,
+        "likelihood": likelihood.LIKELIHOOD,  # not an ellipsoid, so a method of its own
     },
 )
 
@@ -64,4 +70,8 @@ def make_policy(
     """A policy by name or file. `radius` is a name or a constant."""
     function, scale = (RADII.find(radius), 1.0) if isinstance(radius, str) else (schedules.unit, radius)
     doo = schedule_for(instance, horizon, function, delta, refit)._replace(scale=scale)
+    if isinstance(function, Method):
+        if isinstance(name_or_file(name), Path):
+            raise InputError(f"radius: a policy's file is shown an ellipsoid, which {radius} is not")
+        doo = doo._replace(radius=rivals.logdet, method=function)
     return POLICIES.find(name)(instance, doo)

@@ -26,7 +26,9 @@ class Statistics(Static):
 
     shape: Function  # (instance, most records) → the array's shape
     remember: Function  # (model, memory, index of this record, x, a, ΣY, the count of responses)
-    moments: Function  # (model, memory, records, θ, score, V): adds Σ(y − φ(f))∇f and Σφ′∇f∇fᵀ
+    # (model, memory, records, θ, score, V): adds Σ(y − φ(f))∇f and Σφ′∇f∇fᵀ. Where the model has a `method`,
+    # it returns the loss Σ b(f) − yf, for the link's cumulant b.
+    moments: Function
 
 
 @dataclass(frozen=True)

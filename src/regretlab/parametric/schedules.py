@@ -46,6 +46,7 @@ class Schedule(NamedTuple):
     sampling: float = 0.0  # s, to act on a draw from N(θ̂, s²V⁻¹) as Thompson does
     rule: Function | None = None  # (view, rng) → an action's index: a user's choice in place of (DOO)
     method: Method | None = None
+    against_best_fit: bool = False  # OFUGLB's set in place of the likelihood set
 
 
 @formula
@@ -85,8 +86,6 @@ def schedule_for(
 ) -> Schedule:
     """Algorithm 1 with the instance's warm-up."""
     constants, tau = instance.constants, instance.warm_up
-    if horizon < tau:
-        raise InputError(f"horizon {horizon} is below the warm-up of {instance.name}: use at least {tau}")
     chi2 = radii.chi2_radius(constants.dimension, delta)
     terms = Terms(constants, horizon, delta, instance.dispersion, chi2, instance.model.link.is_variance)
     return Schedule(horizon, tau, horizon, instance.warms_up_in_turn, refit, terms, radius)
@@ -104,7 +103,13 @@ def exact(instance: Instance, doo: Schedule) -> Schedule:
 
 def as_played(instance: Instance, plan: Schedule) -> Instance:
     """With the rule and the method in its model, and a grid for a continuum that the policy cannot search."""
-    continuum = instance.model.continuum
+    continuum, tau = instance.model.continuum, instance.warm_up
+    if not plan.explores_for:
+        instance = replace(instance, warm_up=0)
+    elif plan.horizon < tau:
+        raise InputError(
+            f"horizon {plan.horizon} is below the warm-up of {instance.name}: use at least {tau}"
+        )
     if plan.rule or plan.method:
         return replace(instance.on_grid(), model=replace(instance.model, rule=plan.rule, method=plan.method))
     return instance.on_grid() if plan.exact and continuum and not continuum.is_exact else instance

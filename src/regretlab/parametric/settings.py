@@ -10,6 +10,7 @@ MOST_DIMENSIONS = 64
 MOST_STEPPED, MOST_ROUNDS = 10**9, 10**30  # round by round, and in leaps
 MOST_ACTIONS = 10_000
 Horizon = Annotated[int, within(1, MOST_ROUNDS)]
+WarmUp = Annotated[int, within(0, MOST_ROUNDS)]
 LeapGrowth = Annotated[Number, Field(ge=1e-4, le=1)]
 Dimension = Annotated[int, within(1, MOST_DIMENSIONS)]
 Scale = Annotated[Positive, Field(ge=1e-9, le=1e6)]
@@ -28,7 +29,10 @@ class InstanceSettings(Strict):
     """Each model adds its own keys. None keeps the instance's usual value."""
 
     theta: Theta | None = None
-    tau: Horizon | None = None
+    tau: WarmUp | None = None
+
+    def warm_up(self, usual: int) -> int:
+        return usual if self.tau is None else self.tau
 
 
 class GaussianSettings(InstanceSettings):

@@ -120,8 +120,8 @@ def _stretches(plan: Schedule) -> Iterator[tuple[int, int]]:
 
 def stops_for(instance: Instance, plan: Schedule, checkpoints: Sequence[int]) -> Array:
     """The rounds at which regret is recorded. They include the end of exploration."""
-    explored = np.clip(float(plan.explores_for), 1, float(plan.horizon))
-    stops = np.unique(np.array([instance.warm_up, explored, *checkpoints, plan.horizon], float))
+    explored = np.clip([float(instance.warm_up), float(plan.explores_for)], 1, float(plan.horizon))
+    stops = np.unique(np.array([*explored, *checkpoints, plan.horizon], float))
     if stops[0] < 1 or stops[-1] > float(plan.horizon):
         raise InputError(f"checkpoints should be rounds from 1 to {plan.horizon}")
     return stops
@@ -141,7 +141,7 @@ def summary(
     wanted = np.array([instance.warm_up, *(checkpoints if len(checkpoints) else [plan.horizon])], float)
     found = regret[np.searchsorted(stops_for(instance, plan, checkpoints), wanted)]
     irregular = {kind.name.lower(): int(known.fits[kind]) for kind in FitStatus if kind != FitStatus.REGULAR}
-    return Played(found[1:], found[0], irregular, trace)
+    return Played(found[1:], found[0] if instance.warm_up else 0.0, irregular, trace)
 
 
 def most_observations(instance: Instance, plan: Schedule) -> int:

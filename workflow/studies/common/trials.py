@@ -55,7 +55,7 @@ class OnlineSettings(Strict):
         for name in self.instances:
             instance = make_case(name)
             for policy in self.policies_for(instance):
-                make_policy(policy, instance, instance.warm_up)
+                make_policy(policy, instance, instance.warm_up + 1)
             for key in ("growth", "exact", "long"):
                 if getattr(self, key).horizon < (least := WARM_UPS * instance.warm_up):
                     raise InputError(
@@ -103,7 +103,7 @@ def growth_trials(name: str | Path, settings: OnlineSettings) -> Iterator[Trial]
         return Trial("policies", policy, rounds, range(size.runs), on_grid=on_grid)
 
     policies = settings.policies_for(instance)
-    played = {p: as_played(instance, make_policy(p, instance, instance.warm_up)) for p in policies}
+    played = {p: as_played(instance, make_policy(p, instance, instance.warm_up + 1)) for p in policies}
     gridded = [p for p in policies if len(played[p].actions) != len(instance.actions)]
     for policy in policies:
         size = usual if isinstance(policy, str) else settings.growth

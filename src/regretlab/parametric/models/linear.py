@@ -52,15 +52,25 @@ def add_to_normal_equations(memory: Array, features: Array, y: float, count: flo
 
 
 @lean
+def loss_of_normal_equations(memory: Array, weights: Array) -> float:
+    """Σ f²/2 − Yf, where f is linear in the features with these weights."""
+    loss = 0.0
+    for i in range(weights.size):
+        loss += weights[i] * (dot(memory[i], weights) / 2 - memory[weights.size, i])
+    return loss
+
+
+@lean
 def _remember(model: Model, memory: Array, index: int, x: Array, a: Array, y: float, count: float) -> None:
     add_to_normal_equations(memory, a, y, count)
 
 
 @lean
-def _moments(model: Model, memory: Array, records: int, theta: Array, score: Array, matrix: Array) -> None:
+def _moments(model: Model, memory: Array, records: int, theta: Array, score: Array, matrix: Array) -> float:
     for i in range(theta.size):
         score[i] += memory[theta.size, i] - dot(memory[i], theta)
         add(matrix[i], memory[i], 1.0)
+    return loss_of_normal_equations(memory, theta)
 
 
 @lean
@@ -111,16 +121,15 @@ def linear(settings: LinearSettings) -> Instance:
     if settings.actions and settings.actions < theta.size and not settings.fresh:
         raise InputError(f"actions: fewer than {theta.size} cannot identify θ")
     actions = directions(settings.actions or 0, theta.size)
-    tau = settings.tau or max(50, 2 * theta.size)
+    tau = settings.warm_up(max(50, 2 * theta.size))
     return _instance("linear", theta, actions, settings.sigma, tau, redraws=settings.fresh)
 
 
 def arms(settings: GaussianSettings) -> Instance:
     """θ holds the arms' means, and the warm-up pulls each arm once."""
     theta = np.array(settings.theta or (0.9, 0.8, 0.7, 0.6, 0.5))
-    return _instance(
-        "arms", theta, np.eye(theta.size), settings.sigma, settings.tau or theta.size, warms_up_in_turn=True
-    )
+    tau = settings.warm_up(theta.size)
+    return _instance("arms", theta, np.eye(theta.size), settings.sigma, tau, warms_up_in_turn=True)
 
 
 def _instance(name: str, theta: Array, actions: Array, sigma: float, tau: int, **flags: Any) -> Instance:

@@ -229,7 +229,7 @@ def queue(settings: QueueSettings) -> Instance:
             mu=steepness / 4,
         ),
         Region(constants.theta_bound),
-        settings.tau or 20,
+        settings.warm_up(20),
         start=0 * theta,
         noise=links.Noise(0.5),
         context=np.array([settings.cost]),

@@ -10,7 +10,7 @@ from regretlab.compiled import formula, lean
 from regretlab.inputs import InputError
 from regretlab.parametric.links import IDENTITY, Noise
 from regretlab.parametric.model import Constants, Continuum, Instance, Model, Region, Statistics
-from regretlab.parametric.models.linear import add_to_normal_equations, directions
+from regretlab.parametric.models.linear import add_to_normal_equations, directions, loss_of_normal_equations
 from regretlab.parametric.numerics.linalg import (
     Scratch,
     add,
@@ -84,7 +84,7 @@ def _remember(model: Model, memory: Array, index: int, x: Array, a: Array, y: fl
 
 
 @formula
-def _moments(model: Model, memory: Array, records: int, theta: Array, score: Array, matrix: Array) -> None:
+def _moments(model: Model, memory: Array, records: int, theta: Array, score: Array, matrix: Array) -> float:
     d, pairs = theta.size, memory.shape[1]
     products, jacobian, pair = np.empty(pairs), np.zeros((d, pairs)), 0
     for i in range(d):
@@ -97,6 +97,7 @@ def _moments(model: Model, memory: Array, records: int, theta: Array, score: Arr
     congruence(memory[:pairs], jacobian, weighted, matrix)
     for i in range(d):
         score[i] += dot(jacobian[i], memory[pairs]) - dot(weighted[i], products)
+    return loss_of_normal_equations(memory, products)
 
 
 @lean
@@ -149,7 +150,7 @@ def rank_one(settings: RankOneSettings) -> Instance:
         directions(settings.actions or 0, d),
         constants,
         Region(low=LOW, high=HIGH),
-        settings.tau or 100,
+        settings.warm_up(100),
         start=np.full(d, (LOW + HIGH) / 2),
         noise=Noise(settings.sigma),
         context=np.full(d, 1 / math.sqrt(d)),

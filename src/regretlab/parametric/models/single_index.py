@@ -71,7 +71,7 @@ def single_index(settings: GaussianSettings) -> Instance:
         np.zeros((0, d)),
         constants,
         Region(bound),
-        settings.tau or max(50, 2 * d),
+        settings.warm_up(max(50, 2 * d)),
         start=0 * theta,
         noise=Noise(settings.sigma),
         exploration=Exploration(_slope(min(bound, math.pi)) ** 2 / d, 1.5**2 / d),

@@ -43,7 +43,7 @@ def _remember(model: Any, memory: Array, index: int, x: Array, a: Array, y: floa
 @lean
 def _row_of(memory: Array, x: Array, a: Array) -> int:
     """The row of the hash table that holds this pair, or else an empty one, or else one past the end."""
-    first = _blend(x, a) if len(memory) <= MOST_PROBES else _hash(x, a)
+    first = _blend(x, a) if len(memory) <= MOST_PROBES else fingerprint(x, a)
     for probe in range(min(len(memory), MOST_PROBES)):
         index = (first + probe) % len(memory)
         same = True
@@ -55,7 +55,7 @@ def _row_of(memory: Array, x: Array, a: Array) -> int:
 
 
 @lean
-def _hash(x: Array, a: Array) -> int:
+def fingerprint(x: Array, a: Array) -> int:
     """Every bit of every entry moves it. Adding 0 turns −0 into 0."""
     code = GOLDEN
     for i in range(x.size + a.size):
@@ -94,21 +94,24 @@ def _refile(model: Any, memory: Array, larger: Array) -> None:
 
 
 @lean
-def _moments(model: Any, memory: Array, records: int, theta: Array, score: Array, matrix: Array) -> None:
+def _moments(model: Any, memory: Array, records: int, theta: Array, score: Array, matrix: Array) -> float:
+    loss = 0.0
     for index in range(len(memory) if model.statistics.merges else records):
         row = memory[index]
         if row[0] > 0:
             x, a = row[3 : 3 + int(row[2])], row[3 + int(row[2]) :]
-            _add_moments(model, theta, x, a, row[0], row[1], score, matrix)
+            loss += _add_moments(model, theta, x, a, row[0], row[1], score, matrix)
+    return loss
 
 
 @formula
 def _add_moments(
     model: Any, theta: Array, x: Array, a: Array, count: float, total: float, score: Array, matrix: Array
-) -> None:
+) -> float:
     f, g = model.predictor(theta, x, a), model.predictor_gradient(theta, x, a)
     add(score, g, total - count * model.link.mean(f))
     add_outer(matrix, g, count * model.link.slope(f))
+    return 0.0 if model.method is None else count * model.link.cumulant(f) - total * f
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,142 @@
+"""Optimism over a level set of the loss: ours over Cₙ, and OFUGLB (Lee, Yun & Jun, 2024) over its own."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray as Array
+from numpy.random import Generator
+
+from regretlab.compiled import lean
+from regretlab.extras.likelihood import sequence
+from regretlab.extras.likelihood.search import climb, fit, height
+from regretlab.extras.likelihood.sequence import Sequence
+from regretlab.inputs import InputError
+from regretlab.parametric import rivals
+from regretlab.parametric.links import LOGISTIC
+from regretlab.parametric.model import Instance, Method, Model
+from regretlab.parametric.numerics.linalg import copy
+from regretlab.parametric.numerics.tallies import fingerprint
+from regretlab.parametric.oracle import Knowledge
+from regretlab.parametric.schedules import Schedule
+from regretlab.parametric.sets import Belief
+
+MOST_SEARCHES = 60  # of one set. After them, the points that they found stand for the set until it is renewed
+EPOCH, SEARCHES, OFFER, CHOICE, RADIUS = range(5)
+
+
+class Optimist(NamedTuple):
+    sequence: Sequence
+    found: Array  # a row for each optimistic θ since the set was last renewed
+    last: Array  # at EPOCH and so on: the renewals, searches, offer's fingerprint, choice and radius so far
+
+
+@lean
+def level(plan: Schedule, known: Knowledge, own: Sequence) -> float:
+    """Cₙ's. OFUGLB's is that of Theorem 3.1 in its paper, for which the best fit must be up to date."""
+    if not plan.against_best_fit:
+        return sequence.level(plan, own)
+    d, bound = known.estimate.size, known.region.radius
+    lipschitz = (1 + bound / 2) * known.seen[0]
+    width = d * math.log(max(math.e, 2 * math.e * bound * lipschitz / d)) - math.log(plan.terms.delta)
+    return own.best.loss[0] + width
+
+
+@lean
+def _decide(
+    model: Model,
+    plan: Schedule,
+    known: Knowledge,
+    n: float,
+    x: Array,
+    actions: Array,
+    rng: Generator,
+    a: Array,
+) -> float:
+    own, last = known.own.sequence, known.own.last
+    sequence.renew(model, plan, known, own)
+    if plan.scale == 0:  # greedy and Thompson sampling use only the estimate
+        rivals.choose(
+            model,
+            plan,
+            Belief(known.estimate, known.inverse, 0.0, False),
+            known.scratch,
+            n,
+            x,
+            actions,
+            rng,
+            a,
+        )
+        return 0.0
+    offer = float(fingerprint(x, actions.reshape(actions.size)))
+    if last[EPOCH] != own.renewals[0]:
+        last[EPOCH], last[SEARCHES], last[OFFER] = own.renewals[0], 0.0, -1.0
+    if last[OFFER] != offer:
+        is_searched = last[SEARCHES] < MOST_SEARCHES or plan.refit == 0
+        choice = (
+            _searched(model, plan, known, x, actions)
+            if is_searched
+            else _recalled(model, known.own.found, x, actions)
+        )
+        last[OFFER], last[CHOICE] = offer, choice
+    copy(a, actions[int(last[CHOICE]) % len(actions)])
+    return last[RADIUS]
+
+
+@lean
+def _searched(model: Model, plan: Schedule, known: Knowledge, x: Array, actions: Array) -> int:
+    """The action whose best case over the set is highest."""
+    own, found, last = known.own
+    fit(model, known, own.search, 0.0, own.best)
+    most = level(plan, known, own)
+    last[RADIUS] = math.sqrt(2 * max(most - own.best.loss[0], 0.0))
+    choice, highest, theta = 0, -math.inf, own.search.point.theta
+    for k in range(len(actions)):
+        climb(model, known, own.search, own.best, most, x, actions[k], 1.0)
+        value, place = height(model, theta, x, actions[k]), int(last[SEARCHES])
+        if place < len(found) or value > highest:
+            copy(found[min(place, len(found) - 1)], theta)
+        if math.isnan(value):
+            raise InputError("the reward is undefined in Θ, for some action")
+        if value > highest:
+            choice, highest = k, value
+        last[SEARCHES] += 1
+    return choice
+
+
+@lean
+def _recalled(model: Model, found: Array, x: Array, actions: Array) -> int:
+    choice, highest = 0, -math.inf
+    for k in range(len(actions)):
+        for theta in found:
+            value = height(model, theta, x, actions[k])
+            if value > highest:
+                choice, highest = k, value
+    return choice
+
+
+@lean
+def _observe(model: Model, plan: Schedule, known: Knowledge, x: Array, a: Array, y: float) -> None:
+    sequence.observe(model, plan, known, known.own.sequence, x, a, y)
+
+
+def _start(instance: Instance, plan: Schedule) -> Optimist:
+    return Optimist(Sequence.of(instance), np.zeros((MOST_SEARCHES, instance.start.size)), np.zeros(5))
+
+
+LIKELIHOOD = Method(_start, _observe, _decide)
+
+
+def doo_likelihood(instance: Instance, doo: Schedule) -> Schedule:
+    if doo.radius is not rivals.logdet:  # the default
+        raise InputError("radius: this policy has a set of its own, so leave the radius out")
+    return doo._replace(method=LIKELIHOOD, explores_for=0)
+
+
+def ofuglb(instance: Instance, doo: Schedule) -> Schedule:
+    c, model = instance.constants, instance.model
+    if model.link != LOGISTIC or c.hessian_f or c.kappa_f > 1:
+        raise InputError(
+            f"ofuglb's set is for a logistic model, which {instance.name} is not: use doo-likelihood"
+        )
+    return doo_likelihood(instance, doo)._replace(against_best_fit=True)
