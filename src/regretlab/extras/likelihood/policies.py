@@ -21,14 +21,16 @@ from regretlab.parametric.oracle import Knowledge
 from regretlab.parametric.schedules import Schedule
 from regretlab.parametric.sets import Belief
 
-MOST_SEARCHES = 60  # of one set. After them, the points that they found stand for the set until it is renewed
-EPOCH, SEARCHES, OFFER, CHOICE, RADIUS = range(5)
+# When the set is renewed, every action on offer is searched. Until the next renewal the same offer gets the
+# same choice. Another is judged by the values of θ found so far, and its winner is searched, to add one more.
+FOLLOW_UPS, MOST_KEPT = 12, 76
+EPOCH, KEPT, FOLLOWED, OFFER, CHOICE, RADIUS = range(6)
 
 
 class Optimist(NamedTuple):
     sequence: Sequence
     found: Array  # a row for each optimistic θ since the set was last renewed
-    last: Array  # at EPOCH and so on: the renewals, searches, offer's fingerprint, choice and radius so far
+    last: Array  # numbers carried from round to round, at EPOCH to RADIUS
 
 
 @lean
@@ -69,23 +71,24 @@ def _decide(
         )
         return 0.0
     offer = float(fingerprint(x, actions.reshape(actions.size)))
-    if last[EPOCH] != own.renewals[0]:
-        last[EPOCH], last[SEARCHES], last[OFFER] = own.renewals[0], 0.0, -1.0
-    if last[OFFER] != offer:
-        is_searched = last[SEARCHES] < MOST_SEARCHES or plan.refit == 0
-        choice = (
-            _searched(model, plan, known, x, actions)
-            if is_searched
-            else _recalled(model, known.own.found, x, actions)
-        )
-        last[OFFER], last[CHOICE] = offer, choice
+    is_new = last[EPOCH] != own.renewals[0]
+    if is_new or last[OFFER] != offer:
+        first, end = 0, len(actions)
+        if is_new or plan.refit == 0:
+            last[EPOCH], last[KEPT], last[FOLLOWED] = own.renewals[0], 0.0, 0.0
+        else:
+            last[CHOICE] = first = _recalled(model, known.own.found[: int(last[KEPT])], x, actions)
+            end, last[FOLLOWED] = first + 1, last[FOLLOWED] + 1
+        if last[FOLLOWED] <= FOLLOW_UPS:
+            last[CHOICE] = first + _searched(model, plan, known, x, actions[first:end])
+        last[OFFER] = offer
     copy(a, actions[int(last[CHOICE]) % len(actions)])
     return last[RADIUS]
 
 
 @lean
 def _searched(model: Model, plan: Schedule, known: Knowledge, x: Array, actions: Array) -> int:
-    """The action whose best case over the set is highest."""
+    """The action whose best case over the set is highest. It keeps each best case's θ, while there is room."""
     own, found, last = known.own
     fit(model, known, own.search, 0.0, own.best)
     most = level(plan, known, own)
@@ -93,19 +96,20 @@ def _searched(model: Model, plan: Schedule, known: Knowledge, x: Array, actions:
     choice, highest, theta = 0, -math.inf, own.search.point.theta
     for k in range(len(actions)):
         climb(model, known, own.search, own.best, most, x, actions[k], 1.0)
-        value, place = height(model, theta, x, actions[k]), int(last[SEARCHES])
-        if place < len(found) or value > highest:
-            copy(found[min(place, len(found) - 1)], theta)
+        value = height(model, theta, x, actions[k])
         if math.isnan(value):
             raise InputError("the reward is undefined in Θ, for some action")
+        if last[KEPT] < len(found) - FOLLOW_UPS or value > highest:
+            last[KEPT] = min(last[KEPT] + 1, len(found))
+            copy(found[int(last[KEPT]) - 1], theta)
         if value > highest:
             choice, highest = k, value
-        last[SEARCHES] += 1
     return choice
 
 
 @lean
 def _recalled(model: Model, found: Array, x: Array, actions: Array) -> int:
+    """The action whose best case over these values of θ is highest."""
     choice, highest = 0, -math.inf
     for k in range(len(actions)):
         for theta in found:
@@ -121,7 +125,7 @@ def _observe(model: Model, plan: Schedule, known: Knowledge, x: Array, a: Array,
 
 
 def _start(instance: Instance, plan: Schedule) -> Optimist:
-    return Optimist(Sequence.of(instance), np.zeros((MOST_SEARCHES, instance.start.size)), np.zeros(5))
+    return Optimist(Sequence.of(instance), np.zeros((MOST_KEPT, instance.start.size)), np.zeros(6))
 
 
 LIKELIHOOD = Method(_start, _observe, _decide)
