@@ -44,11 +44,11 @@ class FirstNames:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._known: Names = ()
+        self.names: Names = ()
 
     def in_order(self, argument: str, values: Any, ndim: int) -> Any:
         if not hasattr(values, "keys"):
             return values
-        if not self._known and len(given := names_of(values, ndim)) == self._size:
-            self._known = given
-        return in_order(argument, values, ndim, self._known)
+        if not self.names and len(given := names_of(values, ndim)) == self._size:
+            self.names = given
+        return in_order(argument, values, ndim, self.names)

@@ -38,7 +38,7 @@ def decide(
         return _explore(model, plan.in_turn, n, actions, rng, a)
 
     # Line 4: play the decision that solves (DÔO) over ‖θ − θ̂ₙ‖ ≤ ρₙ in V̂ₙ, or if `exact` solves (DOO).
-    belief = Belief(known.estimate, known.inverse, _radius(plan, known), plan.exact)
+    belief = Belief(known.estimate, known.inverse, radius_of(plan, known), plan.exact)
     if plan.sampling or model.rule is not None:
         rivals.choose(model, plan, belief, known.scratch, n, x, actions, rng, a)
     else:
@@ -59,7 +59,7 @@ def observe(
 
 
 @lean
-def _radius(plan: Schedule, known: Knowledge) -> float:
+def radius_of(plan: Schedule, known: Knowledge) -> float:
     if plan.scale == 0:
         return 0.0
     rho = plan.radius(plan.terms, known.seen[0] + 1.0, known.inverse, known.scratch)

@@ -53,7 +53,13 @@ class UncertaintySet(Saved):
     def __contains__(self, theta: ArrayLike) -> bool:
         if len(self.action_names) == self.estimate.size:
             theta = in_order("theta", theta, 1, self.action_names)
-        return bool(self.ellipsoid.distance(checked("theta", theta, self.estimate.size)) <= self.radius)
+        return self._holds(checked("theta", theta, self.estimate.size))
+
+    def _holds(self, theta: Array) -> bool:
+        return bool(self.ellipsoid.distance(theta) <= self.radius)
+
+    def _extremes(self, sign: int, exact: bool, x: Array, actions: Array) -> Array:
+        return extreme_rewards(self.instance.model, self.belief(sign, exact), x, actions)
 
     def reward_bounds(
         self, actions: ArrayLike | None = None, context: ArrayLike | None = None, *, exact: bool = True
@@ -62,9 +68,8 @@ class UncertaintySet(Saved):
         x, offered = self._question(context, actions)
         if not len(offered):
             raise InputError(f"actions: {self.instance.name} has infinitely many, so list the ones to bound")
-        model = self.instance.model
-        low, high = (extreme_rewards(model, self.belief(sign, exact), x, offered) for sign in (-1, 1))
-        return Bounds(low, rewards(model, self.estimate, x, offered), high)
+        low, high = (self._extremes(sign, exact, x, offered) for sign in (-1, 1))
+        return Bounds(low, rewards(self.instance.model, self.estimate, x, offered), high)
 
     def robust_decision(
         self, actions: ArrayLike | None = None, context: ArrayLike | None = None, *, exact: bool = True
@@ -76,7 +81,7 @@ class UncertaintySet(Saved):
             linearised = best_action(model, self.belief(-1, exact=False), x, offered)
             offered = np.vstack([linearised, self.instance.on_grid().actions])
         action = best_action(model, self.belief(-1, exact), x, offered)
-        worst = {way: extreme_rewards(model, self.belief(-1, way), x, action[None]) for way in {True, exact}}
+        worst = {way: self._extremes(-1, way, x, action[None]) for way in {True, exact}}
         return Decision(action, worst[True].item(), worst[exact].item())
 
     def belief(self, sign: int, exact: bool) -> Belief:

@@ -20,6 +20,8 @@ from regretlab.catalogue.model_files import rule_of
 from regretlab.catalogue.model_policies import PolicySettings, make_policy
 from regretlab.columns import FirstNames
 from regretlab.compiled import formula
+from regretlab.extras.likelihood.policies import LIKELIHOOD
+from regretlab.extras.likelihood.sets import LikelihoodSet
 from regretlab.inputs import InputError, validated
 from regretlab.kernel_cache import Cached
 from regretlab.parametric import doo, oracle
@@ -29,7 +31,9 @@ from regretlab.parametric.numerics.arrays import checked
 from regretlab.parametric.numerics.entry import compiled_for
 from regretlab.parametric.numerics.tallies import Full, enlarged
 from regretlab.parametric.oracle import FitStatus, Knowledge
+from regretlab.parametric.robust import UncertaintySet
 from regretlab.parametric.schedules import Schedule, as_played, for_machine, own_state
+from regretlab.parametric.sets import Ellipsoid
 from regretlab.registry import name_or_file
 from regretlab.running.offline import cause_of
 from regretlab.saving import Saved
@@ -96,6 +100,30 @@ class Learner(Saved):
         """Until it has, it plays at random, and `estimate` is only where the oracle's search starts."""
         return bool(oracle.has_estimate(self._known.fits))
 
+    @property
+    def uncertainty_set(self) -> UncertaintySet | None:
+        """The values of θ that the policy now holds plausible, or None. Later rounds do not change it."""
+        plan, known, method = self._plan, self._known, self._plan.method
+        if plan.scale == 0 or (method and method.decide and method != LIKELIHOOD):
+            return None
+        if method == LIKELIHOOD:
+            found: UncertaintySet | None = LikelihoodSet.of_policy(self._instance, plan, known)
+        elif self.has_estimate:
+            rho = _radius_of(for_machine(plan), known._replace(scratch=deepcopy(known.scratch), own=None))
+            inside = FitStatus.REGULAR if oracle.contains(known.region, known.estimate) else FitStatus.OUTSIDE
+            found = UncertaintySet(
+                self._instance, Ellipsoid(self.estimate, np.linalg.inv(known.inverse), rho), inside
+            )
+        else:
+            return None
+        return found and replace(
+            found, action_names=self._action_names.names, context_names=self._context_names.names
+        )
+
+    @property
+    def has_set(self) -> bool:
+        return self.uncertainty_set is not None
+
     def decide(self, context: ArrayLike | None = None, actions: ArrayLike | None = None) -> Array:
         """The action for this round. The context and the action set default to the instance's."""
         if self._round >= self._plan.horizon:
@@ -142,6 +170,9 @@ class Learner(Saved):
             self._known = self._known._replace(memory=enlarged(instance.model, self._known.memory))
             del self._held
             self._observe(self._held, self._round, x, a, y)
+
+
+_radius_of = Cached(doo.radius_of)
 
 
 class _Held(structref.StructRefProxy):

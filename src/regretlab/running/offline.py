@@ -1,6 +1,7 @@
 """Fits an uncertainty set to arrays: the oracle (8), the matrix of (7), and a radius."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 from logging import getLogger
 from pathlib import Path
@@ -13,16 +14,17 @@ from scipy.special import fdtri
 
 from regretlab.catalogue.instances import make_instance
 from regretlab.columns import names_of
+from regretlab.extras.likelihood.sets import LikelihoodSet
 from regretlab.inputs import InputError, Positive, Probability, Strict, validated
 from regretlab.parametric import oracle, radii, theorems
 from regretlab.parametric.design import Design, Values, evaluate
 from regretlab.parametric.links import LOGISTIC, Link
-from regretlab.parametric.model import Instance
+from regretlab.parametric.model import Instance, Region
 from regretlab.parametric.numerics.arrays import checked, rows, shape_of
 from regretlab.parametric.oracle import FitStatus
 from regretlab.parametric.robust import UncertaintySet
 from regretlab.parametric.sets import Ellipsoid
-from regretlab.parametric.settings import MOST_DIMENSIONS
+from regretlab.parametric.settings import MOST_DIMENSIONS, Scale
 from regretlab.registry import Registry
 
 MOST_ROWS = 10**6
@@ -48,6 +50,7 @@ class _Choices(Strict):
     radius: Positive = 1.0
     delta: Probability
     sigma: Positive | None
+    bound: Scale | None
 
 
 class _Fitted(NamedTuple):
@@ -70,16 +73,19 @@ def fit_set(
     delta: float = 0.05,
     sigma: float | None = None,
     weights: ArrayLike | None = None,
+    bound: float | None = None,
 ) -> UncertaintySet:
     """The set that holds θ* with probability 1 − δ, from a row per observation. It never reads θ*.
 
     `model` is a built-in's name, a model file or an instance. The noise of row i has scale σωᵢ, where ω is
     `weights`: by default 1, or √φ′ for binary responses. A name with no `sigma` has σ estimated from the
     residuals. `radius` is `chi2` (exact for a linear model with Gaussian noise, and otherwise asymptotic),
-    `paper` (Corollary 1 with Remark 1), or a number.
+    `paper` (Corollary 1 with Remark 1), or a number. It may also be `likelihood`, a set that is no ellipsoid
+    and is proved for any model and design. That one lies within Θ, which `bound` makes a ball of that radius.
     """
     named = RADII.find(radius) if isinstance(radius, str) else None
-    choices = validated(_Choices, {"delta": delta, "sigma": sigma} | ({} if named else {"radius": radius}))
+    given_choices = {"delta": delta, "sigma": sigma, "bound": bound}
+    choices = validated(_Choices, given_choices | ({} if named else {"radius": radius}))
     instance = model if isinstance(model, Instance) else _sized(model, shape_of(actions))
     design, y = _observations(instance, contexts, actions, responses)
     if model == "arms" and design.actions.shape[1] == 1 and np.any(design.actions != 1):
@@ -91,6 +97,13 @@ def fit_set(
     given = None if weights is None else checked("weights", weights, y.size)
     if given is not None and given.min() <= 0:
         raise InputError("weights: each is a standard deviation up to a common factor, so should be positive")
+    has_own_sigma = instance.model.link.is_variance or not isinstance(model, str)
+    known = choices.sigma or (instance.constants.sigma if has_own_sigma else None)
+    names: dict[str, Any] = {"action_names": names_of(actions, 2), "context_names": names_of(contexts, 2)}
+    if named is _likelihood_set:
+        return replace(_likelihood_set(instance, design, y, given, known, choices), **names)
+    if bound is not None:
+        raise InputError("bound: only the likelihood set is held within Θ, so leave this out")
 
     fit = oracle.fit(instance, *design, y)
     if fit.outcome in (FitStatus.SINGULAR, FitStatus.NO_ROOT):
@@ -102,11 +115,39 @@ def fit_set(
     if given is not None:
         matrix = matrix @ np.linalg.solve(values.gram(given**2), matrix)
 
-    has_own_sigma = instance.model.link.is_variance or not isinstance(model, str)
-    known = choices.sigma or (instance.constants.sigma if has_own_sigma else None)
     rho = named(_Fitted(instance, values, y, given, known), choices.delta) if named else choices.radius
-    ellipsoid = Ellipsoid(fit.estimate, matrix, rho)
-    return UncertaintySet(instance, ellipsoid, fit.outcome, names_of(actions, 2), names_of(contexts, 2))
+    return UncertaintySet(instance, Ellipsoid(fit.estimate, matrix, rho), fit.outcome, **names)
+
+
+def _likelihood_set(
+    instance: Instance,
+    design: Design,
+    y: Array,
+    weights: Array | None,
+    sigma: float | None,
+    choices: _Choices,
+) -> LikelihoodSet:
+    if weights is not None:
+        raise InputError("weights: the likelihood set takes its weights from the model, so leave these out")
+    if sigma is None:
+        raise InputError("sigma: the likelihood set needs the sub-Gaussian constant of the noise")
+    region = Region(choices.bound) if choices.bound else instance.region
+    instance = replace(instance, region=region, constants=instance.constants._replace(sigma=sigma))
+    found = LikelihoodSet.of_data(instance, design, y, choices.delta)
+    extent = (
+        f"norms up to {region.radius:g}"
+        if region.radius < math.inf
+        else f"entries from {region.low:g} to {region.high:g}"
+    )
+    advice = f"Θ has {extent}. If θ may lie beyond it, give a larger bound"
+    if found is None:
+        raise NoEstimate(
+            FitStatus.OUTSIDE,
+            f"no θ in Θ fits these data, so the likelihood set is empty. {advice}. Otherwise doubt the model, sigma, or the rows' order, which should be that in which they came",
+        )
+    if not oracle.contains(Region(region.radius * (1 - 1e-9)), found.estimate):
+        getLogger(__name__).warning(f"warning: the best fit lies on the edge of Θ. {advice}")
+    return found
 
 
 def _is_nearly_singular(instance: Instance, design: Design) -> bool:
@@ -194,4 +235,6 @@ def _chi2_radius(fitted: _Fitted, delta: float) -> float:
     return math.sqrt(residuals @ residuals / (n - d) * d * fdtri(d, n - d, 1 - delta))
 
 
-RADII = Registry("radius", {"chi2": _chi2_radius, "paper": _paper_radius})
+RADII: Registry[Any] = Registry(
+    "radius", {"chi2": _chi2_radius, "paper": _paper_radius, "likelihood": _likelihood_set}
+)

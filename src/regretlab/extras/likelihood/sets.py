@@ -1,0 +1,122 @@
+"""The likelihood set of a data set, with the questions that the paper's ellipsoid answers."""
+
+import math
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy import ndarray as Array
+from numpy.typing import ArrayLike
+
+from regretlab.compiled import lean
+from regretlab.extras.likelihood import policies, sequence
+from regretlab.extras.likelihood.search import Point, Search, climb, evaluate, fit
+from regretlab.extras.likelihood.sequence import Sequence
+from regretlab.inputs import InputError
+from regretlab.parametric.bounds import reward
+from regretlab.parametric.design import Design
+from regretlab.parametric.model import Instance, Model
+from regretlab.parametric.numerics.arrays import floats
+from regretlab.parametric.numerics.entry import compiled_for
+from regretlab.parametric.numerics.linalg import Scratch
+from regretlab.parametric.numerics.tallies import Full, enlarged
+from regretlab.parametric.oracle import Knowledge, contains
+from regretlab.parametric.robust import Decision, UncertaintySet
+from regretlab.parametric.schedules import Schedule, for_machine, schedule_for
+from regretlab.parametric.sets import Ellipsoid
+
+FINER = 1e-6  # than the tolerance during play
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LikelihoodSet(UncertaintySet):
+    """{θ in Θ : its loss ≤ `level`}. The ellipsoid only approximates it, around the best fit in Θ."""
+
+    known: Knowledge
+    search: Search
+    best: Point
+    level: float
+
+    @classmethod
+    def of_data(cls, instance: Instance, design: Design, responses: Array, delta: float) -> Self | None:
+        """As a policy would have seen the rows, in their order."""
+        plan, own = schedule_for(instance, max(responses.size, 1), delta=delta), Sequence.of(instance)
+        return cls._after(instance, plan, Knowledge.initial(instance, responses.size), own, design, responses)
+
+    @classmethod
+    def of_policy(cls, instance: Instance, plan: Schedule, known: Knowledge) -> Self | None:
+        nothing = Design(np.zeros((0, instance.observation_size)), instance.actions[:0])
+        own, copied = deepcopy(known.own.sequence), deepcopy(known._replace(own=None))
+        return cls._after(instance, plan, copied, own, nothing, np.zeros(0))
+
+    @classmethod
+    def _after(
+        cls, instance: Instance, plan: Schedule, known: Knowledge, own: Sequence, design: Design, y: Array
+    ) -> Self | None:
+        """None where the set is empty."""
+        model, fine = _with_loss(instance), own.search._replace(tolerance=FINER * own.search.tolerance)
+        while True:
+            try:
+                compiled_for(_absorb, model)(for_machine(plan), known, own, fine, *map(floats, (*design, y)))
+                break
+            except Full:
+                known = known._replace(memory=enlarged(instance.model, known.memory))
+        level = policies.level(plan, known, own)
+        if not (room := level - own.best.loss[0]) >= 0:
+            return None
+        nearest = Ellipsoid(own.best.theta, own.best.matrix, math.sqrt(2 * room))
+        return cls(instance, nearest, known=known, search=fine, best=own.best, level=level)
+
+    def _holds(self, theta: Array) -> bool:
+        point = Point.at(theta)
+        compiled_for(evaluate, _with_loss(self.instance))(self.known, self.search, 0.0, point)
+        return bool(contains(self.known.region, theta) and point.loss[0] <= self.level)
+
+    def _extremes(self, sign: int, exact: bool, x: Array, actions: Array) -> Array:
+        if not exact:
+            raise InputError("exact: the likelihood set has no linearised form, so leave this out")
+        values, known = np.empty(len(actions)), self.known._replace(scratch=Scratch.of(self.estimate.size))
+        search = known, deepcopy(self.search), self.best, self.level, float(sign)  # with its own room to work
+        compiled_for(_climb_each, _with_loss(self.instance))(*search, floats(x), floats(actions), values)
+        return values
+
+    def robust_decision(
+        self, actions: ArrayLike | None = None, context: ArrayLike | None = None, *, exact: bool = True
+    ) -> Decision:
+        """The action whose worst case is highest. A continuum of actions is searched on a grid."""
+        x, offered = self._question(context, actions)
+        offered = offered if len(offered) else self.instance.on_grid().actions
+        worst = self._extremes(-1, exact, x, offered)
+        return Decision(offered[worst.argmax()].copy(), worst.max().item(), worst.max().item())
+
+
+def _with_loss(instance: Instance) -> Model:
+    return replace(instance.model, method=policies.LIKELIHOOD)
+
+
+@lean
+def _absorb(
+    model: Model, plan: Schedule, known: Knowledge, own: Sequence, fine: Search, x: Array, a: Array, y: Array
+) -> None:
+    """Observe the rows not yet recorded, and bring the best fit up to date."""
+    for i in range(known.records[0], y.size):
+        sequence.observe(model, plan, known, own, x[i], a[i], y[i])
+    fit(model, known, fine, 0.0, own.best)
+
+
+@lean
+def _climb_each(
+    model: Model,
+    known: Knowledge,
+    search: Search,
+    best: Point,
+    level: float,
+    sign: float,
+    x: Array,
+    actions: Array,
+    values: Array,
+) -> None:
+    for k in range(len(actions)):
+        climb(model, known, search, best, level, x, actions[k], sign)
+        values[k] = reward(model, search.point.theta, x, actions[k])
