@@ -12,6 +12,7 @@ coverage:
   fixed_runs: 2000
   horizon: 1000
   online_runs: 300
+  radii: []  # radii of your own, as paths that end in .py
   far_for: [linear, logistic, single-index]  # those of the instances on which Theorem 2 is judged in leaps
   far_horizon: 1e12
   far_runs: 200  # from 149 runs on, no failure in any is evidence of 95% coverage

@@ -16,6 +16,8 @@ _HOMES = {
     "UncertaintySet": "regretlab.parametric.robust",
     "NoEstimate": "regretlab.running.offline",
     "make_instance": "regretlab.catalogue.instances",
+    "simulate": "regretlab.running.curves",
+    "load_study": "regretlab.pipeline.finished",
     "Learner": "regretlab.running.learner",
     "Seller": "regretlab.running.seller",
     "Declared": "regretlab.pricing.market",

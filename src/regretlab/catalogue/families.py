@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from regretlab.catalogue import model_files, pricing_files
+from regretlab.catalogue import model_files, pricing_files, radius_files
 from regretlab.catalogue.instances import INSTANCES
 from regretlab.catalogue.markets import MARKETS
 from regretlab.inputs import InputError, unknown
@@ -18,4 +18,6 @@ def is_parametric(subject: str | Path) -> bool:
         return True
     if pricing_files.is_market(subject) or pricing_files.is_policy(subject):
         return False
-    raise InputError(f"{subject} defines no model, market or policy: start from a file in examples/")
+    if radius_files.is_radius(subject):
+        return True
+    raise InputError(f"{subject} defines no model, market, policy or radius: start from a file in examples/")

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy import ndarray as Array
 
-from regretlab.catalogue import model_files
+from regretlab.catalogue import model_files, radius_files
 from regretlab.catalogue.instances import INSTANCES, make_instance
 from regretlab.catalogue.loading import explained, load
 from regretlab.catalogue.model_policies import POLICIES, make_policy
@@ -46,6 +46,8 @@ def check(name_or_file: str | Path, on: Instance | None = None) -> list[str]:
         with explained(name) if isinstance(name, Path) else nullcontext(), np.errstate(all="ignore"):
             if model_files.is_policy(name) if isinstance(name, Path) else name in POLICIES:
                 return list(_policy_checks(name, on or make_instance("linear", actions=8)))
+            if isinstance(name, Path) and radius_files.is_radius(name) and not model_files.is_model(name):
+                return list(_radius_checks(name))
             return list(_model_checks(name))
     except _Broken as failure:
         raise InputError(f"{name}: {failure}") from None
@@ -117,6 +119,8 @@ def _model_checks(name: str | Path) -> Iterator[str]:
     if isinstance(name, Path):
         _check_compiled(instance, first)
     yield "it compiles, the oracle finds an estimate, and the same seed gives the same run"
+    if isinstance(name, Path) and model.extreme_reward:
+        yield "the reward moves one way with a predictor that is linear in θ, so doo-exact can run"
 
 
 def _close(value: Array | float, numeric: Array | float) -> bool:
@@ -181,7 +185,8 @@ def _check_compiled(instance: Instance, result: Played) -> None:
 
 def _policy_checks(name: str | Path, on: Instance) -> Iterator[str]:
     instance = replace(on.on_grid(), warm_up=min(on.warm_up, ROUNDS))
-    if isinstance(name, Path):
+    is_python = isinstance(name, Path) and not hasattr(load(name), "choose")
+    if isinstance(name, Path) and not is_python:
         model_files.policy_from(name)  # refuses a `choose` with other arguments
         rng, actions, theta = stream(0, "contract"), instance.actions, instance.theta
         rewards = np.array([reward(instance.model, theta, instance.context, a) for a in actions])
@@ -194,8 +199,16 @@ def _policy_checks(name: str | Path, on: Instance) -> Iterator[str]:
     played = _repeatable_run(instance, name).trace.played
     on_offer = (played[:, None] == instance.actions).all(2).any(1).all()
     _require(on_offer or instance.redraws, "it plays an action not on offer")
-    yield "it compiles, and plays only the actions on offer"
+    yield f"it {'runs' if is_python else 'compiles'}, and plays only the actions on offer"
     yield "the same seed gives the same run"
+
+
+def _radius_checks(file: Path) -> Iterator[str]:
+    instance = make_instance("linear", actions=8)
+    schedule = make_policy("doo", instance, instance.warm_up + ROUNDS, radius=file)
+    yield "it is positive, finite and repeatable, and leaves its view as it was"
+    run(instance, schedule, (0, "contract"))
+    yield "it compiles, and DOO runs with it"
 
 
 def _run(instance: Instance, policy: str | Path) -> Played:

@@ -12,18 +12,21 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from regretlab.catalogue import exact_bounds, python_policies
 from regretlab.catalogue.loading import UserFile, adopt, explained, load
 from regretlab.catalogue.sampled_constants import POINTS, sampled_constants
 from regretlab.catalogue.unrolling import for_kernels
 from regretlab.compiled import formula, guarded
 from regretlab.inputs import InputError, Number, Positive, Strict, validated
 from regretlab.parametric.links import IDENTITY, Link, Noise
-from regretlab.parametric.model import Constants, Function, Instance, Model, Region, ball_around
+from regretlab.parametric.model import GRID_ACTIONS, Constants, Function, Instance, Model, Region, ball_around
+from regretlab.parametric.models.action_range import on_range
 from regretlab.parametric.numerics.linalg import copy
 from regretlab.parametric.numerics.tallies import BY_ACTION, Tallies
 from regretlab.parametric.oracle import contains
+from regretlab.parametric.schedules import handed_over
 from regretlab.parametric.settings import (
     MOST_ACTIONS,
     GaussianSettings,
@@ -36,8 +39,14 @@ from regretlab.registry import label
 from regretlab.saving import saved_as_call
 from regretlab.streams import stream
 
-REQUIRED = ("THETA", "ACTIONS", "predictor", "predictor_gradient")
+REQUIRED = ("THETA", "predictor", "predictor_gradient")
 PAIRS = (("reward", "reward_gradient"), ("link", "link_slope"))
+RIVALS = (
+    ("link", "SIGMA"),
+    ("THETA_BOUND", "THETA_RANGE"),
+    ("ACTIONS", "ACTION_RANGE"),
+    ("draw_actions", "ACTION_RANGE"),
+)
 OF_THETA = ("predictor", "predictor_gradient", "reward", "reward_gradient")
 ARGUMENTS = {
     **dict.fromkeys(OF_THETA, ("theta", "x", "a")),
@@ -46,6 +55,12 @@ ARGUMENTS = {
     "draw_response": ("mean", "rng"),
     "choose": ("view", "rng"),
 }
+
+
+def _increasing(limits: tuple[float, float]) -> tuple[float, float]:
+    if not 0 < limits[1] - limits[0] < math.inf:
+        raise ValueError("should be (low, high) with low < high")
+    return limits
 
 
 class _Definitions(Strict):
@@ -57,6 +72,7 @@ class _Definitions(Strict):
     START: Theta | None = None
     THETA_BOUND: Positive | None = None
     THETA_RANGE: tuple[Number, Number] | None = None
+    ACTION_RANGE: Annotated[tuple[Number, Number], AfterValidator(_increasing)] | None = None
     CONSTANTS: dict[Literal[Constants._fields[2:]], Annotated[Number, Field(ge=0)]] = {}  # type: ignore[valid-type]
 
 
@@ -68,7 +84,8 @@ def is_model(file: Path) -> bool:
 
 
 def is_policy(file: Path) -> bool:
-    return hasattr(load(file), "choose")
+    is_python = python_policies.defines(load(file), python_policies.LEARNER) and not is_model(file)
+    return is_python or hasattr(load(file), "choose")
 
 
 def settings_and_builder(file: Path) -> tuple[type[Strict], Function]:
@@ -99,7 +116,7 @@ def _instance(file: Path, settings: InstanceSettings) -> Instance:
             label(file),
             _model(module, file.resolve(), (d, points[0][0].size, actions.shape[1])),
             theta,
-            actions,
+            actions[:0] if declared.ACTION_RANGE else actions,
             Constants(d, 1.0, 1.0, 1.0, 1.0),
             region,
             settings.tau or declared.TAU,
@@ -116,8 +133,11 @@ def _instance(file: Path, settings: InstanceSettings) -> Instance:
 
 def sample_points(file: Path, count: int) -> list[tuple[Array, Array]]:
     """Pairs (x, a), from the file's plain Python. The actions run through the set, from first to last."""
-    module, rng = load(file), stream(0, "points")
-    actions = _actions(module, file)
+    return _sample_points(load(file), file, count)
+
+
+def _sample_points(module: ModuleType, file: Path, count: int) -> list[tuple[Array, Array]]:
+    actions, rng = _actions(module, file), stream(0, "points")
     points: list[tuple[Array, Array]] = []
     for index in np.linspace(0, len(actions) - 1, count).round().astype(int):
         x = module.draw_context(rng) if hasattr(module, "draw_context") else np.zeros(0)
@@ -131,9 +151,14 @@ def sample_points(file: Path, count: int) -> list[tuple[Array, Array]]:
 
 
 def policy_from(file: Path) -> Function:
-    """DOO's schedule, with the file's `choose` in place of (DOO)."""
+    """DOO's schedule, with the file's `choose` in place of (DOO), or handed over to its class."""
     if not is_policy(file):
-        raise InputError(f"{file}: a parametric policy must define choose(view, rng)")
+        raise InputError(
+            f"{file}: a parametric policy must define choose(view, rng), or a class with decide and observe"
+        )
+    if not hasattr(load(file), "choose"):
+        make = python_policies.maker_in(load(file), "decide")
+        return lambda instance, doo: handed_over(doo, make)
     _adopt(load(file))
     _check_arguments(load(file), file)
     return lambda instance, doo: doo._replace(rule=rule_of(load(file)))
@@ -162,12 +187,13 @@ def _declared(module: ModuleType, file: Path) -> _Definitions:
     _check_arguments(module, file)
     names = vars(module)
     wanted = [*REQUIRED, *(name for pair in PAIRS if names.keys() & pair for name in pair)]
+    wanted += [] if "ACTION_RANGE" in names else ["ACTIONS"]
     wanted.append("draw_response" if names.keys() & {"link", "draw_response"} else "SIGMA")
     if "draw_response" in names and "link" not in names:
         wanted.append("SIGMA")
     if missing := [name for name in wanted if name not in names]:
         raise InputError(f"{file}: this model must also define {', '.join(missing)}")
-    for one, other in (("link", "SIGMA"), ("THETA_BOUND", "THETA_RANGE")):
+    for one, other in RIVALS:
         if one in names and other in names:
             raise InputError(f"{file}: define {one} or {other}, not both")
     given = {key: names[key] for key in _Definitions.model_fields if key in names}
@@ -176,6 +202,9 @@ def _declared(module: ModuleType, file: Path) -> _Definitions:
 
 
 def _actions(module: ModuleType, file: Path) -> Array:
+    """Those that the file lists, or a grid of its range."""
+    if limits := _declared(module, file).ACTION_RANGE:
+        return np.linspace(*limits, GRID_ACTIONS)[:, None]
     problem = InputError(f"{file}: ACTIONS should be finite numbers, a row for each of 1 to {MOST_ACTIONS:,}")
     try:
         actions = np.array(module.ACTIONS, dtype=float, order="C")
@@ -191,12 +220,13 @@ def _actions(module: ModuleType, file: Path) -> Array:
 @cache
 def _warn_of_range(module: UserFile) -> None:
     """THETA_RANGE and a market's PRICES are (low, high), so a pair here looks like a range too."""
-    given = module.ACTIONS
+    given = getattr(module, "ACTIONS", None)
     if isinstance(given, tuple | list) and np.shape(given) == (2,) and given[0] < given[1]:
         low, high = given
         getLogger(__name__).warning(
             f"warning: {module.__file__}: ACTIONS = {given} is two actions, and not a range. For a range "
-            f"write np.linspace({low}, {high}, 50), and for just these two np.array([{low}, {high}])"
+            f"write ACTION_RANGE = ({low}, {high}), for a grid np.linspace({low}, {high}, 50), and for just "
+            f"these two np.array([{low}, {high}])"
         )
 
 
@@ -225,9 +255,12 @@ def _model(module: UserFile, file: Path, sizes: tuple[int, int, int]) -> Model:
     functions = {
         name: for_kernels(getattr(module, name), sizes) for name in OF_THETA if hasattr(module, name)
     }
-    new_round = _new_round(module)
-    tallies = Tallies() if new_round else BY_ACTION
-    return Model(_link(module), statistics=tallies, **functions, new_round=new_round, files=(file,))  # type: ignore[arg-type]
+    new_round, declared = _new_round(module), _declared(module, file)
+    tallies = Tallies() if new_round or declared.ACTION_RANGE else BY_ACTION
+    model = Model(_link(module), statistics=tallies, **functions, new_round=new_round, files=(file,))  # type: ignore[arg-type]
+    points = _sample_points(module, file, exact_bounds.POINTS)
+    model = exact_bounds.solved_if_possible(model, np.array(declared.THETA), points)
+    return on_range(model, *declared.ACTION_RANGE) if declared.ACTION_RANGE else model
 
 
 def _link(module: ModuleType) -> Link:

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, field_validator
 
-from regretlab.catalogue import model_files
+from regretlab.catalogue import model_files, radius_files
 from regretlab.inputs import Number, Probability, Strict
 from regretlab.parametric import rivals, schedules
 from regretlab.parametric.model import Instance
 from regretlab.parametric.schedules import Schedule, schedule_for
 from regretlab.parametric.settings import Horizon
-from regretlab.registry import Registry
+from regretlab.registry import Registry, name_or_file
 
 POLICIES = Registry(
     "policy",
@@ -33,6 +33,7 @@ RADII = Registry(
         "lemma4": schedules.lemma_4,
         "chi2": rivals.chi2,
     },
+    from_file=radius_files.radius_from,
 )
 
 
@@ -44,24 +45,30 @@ class PolicySettings(Strict):
 
     @field_validator("radius")
     @classmethod
-    def _name_or_number(cls, given: Any) -> str | float:
+    def _name_or_number(cls, given: Any) -> str | Path | float:
+        if str(given).endswith(".py"):
+            return name_or_file(given)
         if isinstance(given, str) and given in RADII:
             return given
         try:
             return TypeAdapter(Annotated[Number, Field(ge=0, le=1e9)]).validate_python(given)
         except ValueError:
-            raise ValueError(f"should be {', '.join(RADII)}, or a number from 0 to 1e9") from None
+            raise ValueError(f"should be {', '.join(RADII)}, a .py file, or a number from 0 to 1e9") from None
 
 
 def make_policy(
     name: str | Path,
     instance: Instance,
     horizon: int,
-    radius: str | float = "logdet",
+    radius: str | Path | float = "logdet",
     delta: float = 0.05,
     refit: float = 0.1,
 ) -> Schedule:
-    """A policy by name or file. `radius` is a name or a constant."""
-    function, scale = (RADII.find(radius), 1.0) if isinstance(radius, str) else (schedules.unit, radius)
+    """A policy by name or file. `radius` is a name, a file or a constant."""
+    function, scale = (
+        (RADII.find(radius), 1.0) if isinstance(radius, str | Path) else (schedules.unit, radius)
+    )
     doo = schedule_for(instance, horizon, function, delta, refit)._replace(scale=scale)
+    if isinstance(function, radius_files.FileRadius):
+        function.check(doo.terms)
     return POLICIES.find(name)(instance, doo)

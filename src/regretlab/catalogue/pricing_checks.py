@@ -8,8 +8,9 @@ from types import ModuleType
 
 import numpy as np
 
+from regretlab.catalogue.python_sellers import PythonPolicy, stepper
 from regretlab.inputs import InputError
-from regretlab.pricing.engines.step import Stepper, score
+from regretlab.pricing.engines.step import score
 from regretlab.pricing.market import Market, MarketSettings, Outcome, Range, clip, sale_of
 from regretlab.pricing.markets import linear_demand
 from regretlab.pricing.policies import QUADRISECTION
@@ -76,7 +77,8 @@ def market_checks(settings: type[MarketSettings]) -> Iterator[str]:
 
 def policy_checks(policy: Policy, file: ModuleType | None = None) -> Iterator[str]:
     market = linear_demand.LinearDemandMarket().build(HORIZON, stream(0, "contract"))
-    if file:
+    is_python = isinstance(policy, PythonPolicy)
+    if file and not is_python:
         state, rng = policy.start(market.declared, HORIZON, policy.settings()), stream(0, "contract")
         _require(_is_state(state), "start should return an array, or a tuple of arrays and numbers")
         for t, x in enumerate(market.customers(rng, HORIZON)):
@@ -87,7 +89,7 @@ def policy_checks(policy: Policy, file: ModuleType | None = None) -> Iterator[st
             sale = sale_of(market.declared, price, market.demand.draw(x, price, rng.random()))
             file.observe(state, t, x, sale, rng)
     first = _run(market, policy)
-    yield "it compiles, and its prices are finite and in the declared range"
+    yield f"it {'runs' if is_python else 'compiles'}, and its prices are finite and in the declared range"
     _require(
         first == _run(market, policy), "two runs differ: draw from `rng` alone, and keep all in the state"
     )
@@ -117,5 +119,5 @@ def _is_state(state: object) -> bool:
 
 
 def _run(market: Market, policy: Policy) -> Outcome:
-    stepper = Stepper(policy, HORIZON, policy.settings())
-    return stepper.run(market, stream(0, "customers"), stream(0, "noise"))[0]
+    engine = stepper(policy, HORIZON, policy.settings())
+    return engine.run(market, stream(0, "customers"), stream(0, "noise"))[0]

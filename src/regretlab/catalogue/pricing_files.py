@@ -6,6 +6,8 @@ from typing import Any
 
 from regretlab.catalogue.loading import UserFile, adopt, explained, load
 from regretlab.catalogue.pricing_checks import BrokenContract, market_checks, policy_checks
+from regretlab.catalogue.python_policies import SELLER, defines, maker_in
+from regretlab.catalogue.python_sellers import python_policy
 from regretlab.compiled import guarded
 from regretlab.inputs import InputError, validated
 from regretlab.pricing.market import Declared, Demand, Market, MarketSettings, Ranges, without_settings
@@ -22,7 +24,7 @@ def is_market(file: Path) -> bool:
 
 
 def is_policy(file: Path) -> bool:
-    return hasattr(load(file), "offer")
+    return hasattr(load(file), "offer") or (defines(load(file), SELLER) and not is_market(file))
 
 
 def checked_market(file: Path) -> type[MarketSettings]:
@@ -68,6 +70,8 @@ def _market(module: UserFile) -> type[MarketSettings]:
 
 @cache
 def policy_of(module: UserFile, name: str) -> Policy:
+    if not hasattr(module, "offer") and defines(module, SELLER):
+        return python_policy(maker_in(module, "offer"))
     _must_define(module, "pricing policy", POLICY_FUNCTIONS)
 
     def start(declared: Declared, horizon: int, settings: PricingSettings) -> Any:

@@ -1,4 +1,4 @@
-"""`regretlab check`: the contract that every model, market and policy must pass."""
+"""`regretlab check`: the contract that every model, market, policy and radius must pass."""
 
 from typing import Annotated
 
@@ -6,7 +6,7 @@ from typer import Argument
 
 
 def check(file: Annotated[str, Argument(help="A .py file, or the name of a built-in instance.")]) -> None:
-    """Check your own model, market or policy: shapes, finite values, gradients and repeatability."""
+    """Check your own model, market, policy or radius: shapes, finite values, gradients, repeatability."""
     from regretlab.catalogue import markets, model_checks
     from regretlab.catalogue.families import is_parametric
     from regretlab.registry import name_or_file

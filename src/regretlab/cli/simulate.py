@@ -8,13 +8,7 @@ from typing import Annotated, Any
 import yaml
 from typer import Argument, Option
 
-from regretlab.inputs import Count, InputError, Strict, Whole, validated, within
-
-
-class Counts(Strict):
-    horizon: Count
-    runs: Annotated[int, within(1, 10**6)]
-    seed: Whole
+from regretlab.inputs import InputError, validated
 
 
 def simulate(
@@ -34,6 +28,7 @@ def simulate(
     from rich.progress import Progress
 
     from regretlab.registry import name_or_file
+    from regretlab.running.curves import Counts
     from regretlab.running.mean_regret import mean_regret
 
     counts = validated(Counts, {"horizon": horizon, "runs": runs, "seed": seed})

@@ -65,6 +65,8 @@ def obstacle(instance: Instance, plan: Schedule) -> str:
         return f"{instance.name} draws a new context or new actions in every round"
     if plan.sampling:
         return "thompson draws a new action at random in every round"
+    if plan.agent:
+        return "a Python policy has to be asked in every round"
     if plan.rule:
         return "a policy's file may choose at random or by the round"
     is_narrow = plan.scale == 0 or (plan.radius is unit and plan.scale < instance.dispersion)

@@ -56,6 +56,7 @@ class Model(Static):
     exact_rank: Function | None = None  # orders actions as `extreme_reward` does, where that saturates
     rule: Function | None = None  # a schedule's, placed here to be compiled with the model
     files: tuple[Path, ...] = ()  # a user's sources
+    why_inexact: str = ""  # why a user's model has no `extreme_reward`
 
 
 class Constants(NamedTuple):

@@ -45,6 +45,7 @@ class Schedule(NamedTuple):
     exact: bool = False  # (DOO) rather than its linearisation
     sampling: float = 0.0  # s, to act on a draw from N(θ̂, s²V⁻¹) as Thompson does
     rule: Function | None = None  # (view, rng) → an action's index: a user's choice in place of (DOO)
+    agent: Any = None  # makes a policy in plain Python, which plays in place of Algorithm 1: see `agents`
 
 
 @formula
@@ -97,13 +98,20 @@ def linearised(instance: Instance, doo: Schedule) -> Schedule:
 
 def exact(instance: Instance, doo: Schedule) -> Schedule:
     if instance.model.extreme_reward is None:
-        raise InputError(f"doo-exact needs (UQ) solved exactly, which {instance.name} lacks: use doo")
+        why = instance.model.why_inexact and f", as {instance.model.why_inexact}"
+        raise InputError(f"doo-exact needs (UQ) solved exactly, which {instance.name} lacks{why}: use doo")
     return doo._replace(exact=True)
+
+
+def handed_over(doo: Schedule, make_agent: Function) -> Schedule:
+    return doo._replace(agent=make_agent, explores_for=0, learns_for=0)
 
 
 def as_played(instance: Instance, plan: Schedule) -> Instance:
     """With the user's rule in its model, and a grid for a continuum that the policy cannot search."""
     continuum = instance.model.continuum
+    if plan.agent:
+        return instance.on_grid()
     if plan.rule:
         return replace(instance.on_grid(), model=replace(instance.model, rule=plan.rule))
     return instance.on_grid() if plan.exact and continuum and not continuum.is_exact else instance
@@ -124,5 +132,6 @@ def _as_annotated(record: Any) -> Any:
 
 @cache
 def _pointer(radius: Function) -> CompileResultWAP:
+    radius = getattr(radius, "kernel", radius)  # of a user's file
     terms = Terms(Constants(1, 1.0, 1.0, 1.0, 1.0), 1.0, 1.0, 1.0, 1.0, False)
     return CompileResultWAP(Cached(radius).machine_code(terms, 1.0, np.eye(1), Scratch.of(1)))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -10,11 +11,11 @@ from numpy.random import Generator
 
 from regretlab.compiled import lean
 from regretlab.inputs import InputError
-from regretlab.parametric import doo, rivals
+from regretlab.parametric import agents, doo, rivals
 from regretlab.parametric.bounds import choose, reward
 from regretlab.parametric.design import Design
 from regretlab.parametric.links import Noise
-from regretlab.parametric.model import Instance, Model
+from regretlab.parametric.model import Function, Instance, Model
 from regretlab.parametric.numerics.entry import compiled_for
 from regretlab.parametric.numerics.linalg import copy
 from regretlab.parametric.oracle import FitStatus, Knowledge, has_estimate
@@ -101,10 +102,13 @@ def run(
     instance, stops = as_played(instance, plan), stops_for(instance, plan, checkpoints)
     known = Knowledge.initial(instance, most_observations(instance, plan))
     regret, record = np.zeros(stops.size), Trace.empty(instance, int(plan.horizon) if trace else 0)
-    play, totals = compiled_for(_play, instance.model), Totals()
-    fixed = for_machine(plan), known, World.of(instance, names), record, stops, regret
+    world, totals = World.of(instance, names), Totals()
+    if plan.agent:
+        play: Function = agents.Match(instance, plan, world).play
+    else:
+        play = partial(compiled_for(_play, instance.model), for_machine(plan), known, world)
     for start, end in _stretches(plan):
-        totals = Totals(*play(*fixed, start, end, totals))
+        totals = Totals(*play(record, stops, regret, start, end, totals))
         advance((end - start) / plan.horizon)
     kept = Trace(*record[:-3], *(observed[: totals.seen] for observed in record[-3:]))
     return summary(instance, plan, checkpoints, regret, known, kept)

@@ -14,6 +14,7 @@ from regretlab.parametric.theorems import Guarantee, proposition_1, theorem_3
 
 MOST_GRIDDED = 8  # dimensions
 SAMPLED_ROUNDS = 10_000
+RANGE_POINTS = 1000
 
 
 def parameter_grid(instance: Instance) -> Array:
@@ -33,6 +34,8 @@ def exploration_of(instance: Instance) -> Exploration:
     """Corollary 3's bounds on λ_min(E ∇f∇fᵀ) over Θ, and on λ_min(E XXᵀ) where the context is random."""
     if instance.exploration:
         return instance.exploration
+    if instance.model.files and instance.model.continuum and not len(instance.actions):  # a range of actions
+        instance = replace(instance, actions=instance.model.continuum.grid(RANGE_POINTS, 1))
     design = _uniform_play(instance)
     moments = [evaluate(instance.model, theta, design).gram() for theta in parameter_grid(instance)]
     if instance.redraws and not len(instance.actions):

@@ -1,12 +1,11 @@
 """From a study's shards to its tables and claims."""
 
 import shutil
-from collections import defaultdict
 
 import pandas as pd
 
 from regretlab.inputs import InputError
-from regretlab.pipeline import shards
+from regretlab.pipeline.finished import SHARDS, joined
 from regretlab.pipeline.layout import Layout
 from regretlab.pipeline.study import Study
 from regretlab.pipeline.tables import CLAIM_KEY, tidy, write_table
@@ -35,13 +34,15 @@ def aggregate(study: Study, scale: str, layout: Layout, fingerprint: str) -> Non
     folder.mkdir(parents=True)
     tables["claims"] = claims.assign(study=study.name, scale=scale, seed=study.seed)
     tables[".figures"] = pd.DataFrame(study.plan.FIGURES.items(), columns=["figure", "question"])
+    tables[SHARDS] = pd.DataFrame(_listing(study), columns=["function", "shard"])  # last: the study is whole
     for name, table in tables.items():
         write_table(table, layout.table(study.name, name))
 
 
 def gather(study: Study, layout: Layout) -> dict[str, pd.DataFrame]:
     """The shards of each function as one table, in the plan's order, whatever order they finished in."""
-    parts = defaultdict(list)
-    for name, task in study.tasks.items():
-        parts[task.function.__name__].append(shards.read(layout.shard(study.name, name)))
-    return {function: pd.concat(tables, ignore_index=True) for function, tables in parts.items()}
+    return joined(layout, study.name, _listing(study))
+
+
+def _listing(study: Study) -> list[tuple[str, str]]:
+    return [(task.function.__name__, name) for name, task in study.tasks.items()]

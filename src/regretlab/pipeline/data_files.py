@@ -12,6 +12,7 @@ import sys
 import sysconfig
 from contextlib import redirect_stdout, suppress
 from functools import cache
+from inspect import CO_NEWLOCALS, iscode
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,8 @@ from platformdirs import user_cache_dir
 
 from regretlab.sources import PACKAGE
 
-MARKS = {"predictor", "choose", "mean_demand", "offer"}  # a file that names none of them is never run
+# A file that names none of these, at its top or in a class, is never run.
+MARKS = {"predictor", "choose", "decide", "POLICY", "radius", "mean_demand", "offer"}
 SYSTEM = ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share")
 
 
@@ -30,7 +32,9 @@ def read_by(script: Path) -> list[Path]:
 
 @cache
 def _read_by(script: Path, source: bytes, folder: Path) -> list[Path]:
-    if MARKS.isdisjoint(compile(source, script, "exec").co_names):
+    top = compile(source, script, "exec")
+    classes = [code for code in top.co_consts if iscode(code) and not code.co_flags & CO_NEWLOCALS]
+    if all(MARKS.isdisjoint(code.co_names) for code in (top, *classes)):
         return []
     command = [sys.executable, "-m", __name__, str(script)]
     printed = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout

@@ -1,5 +1,6 @@
 """Where the project's own files are, and where a run puts what it writes."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,10 @@ PAGES = {  # that the report shows with each of our papers
 }
 READINGS = sorted((PROJECT / "data" / "statements").glob("*.yaml"))
 REFERENCE = PROJECT / "data" / "reference" / "claims.csv"
+
+
+def study_name(folder: Path) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", folder.name.lower()).strip("-")
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from typing import Any
 from regretlab import studies
 from regretlab.inputs import InputError, unknown, validated
 from regretlab.pipeline import values
-from regretlab.pipeline.layout import PROJECT
+from regretlab.pipeline.layout import PROJECT, study_name
 from regretlab.pipeline.tasks import Task
 from regretlab.sources import Code, digest
 
@@ -23,12 +23,8 @@ RULES = ("all", "claims", "simulate")  # a study is a rule of its own name
 LONGEST_JOB = 100_000  # characters of JSON, which must fit on a command line
 
 
-def _name_of(folder: Path) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", folder.name.lower()).strip("-")
-
-
 _PLANS = sorted(plan for home in studies.__path__ for plan in Path(home).glob("*/plan.py"))
-STUDIES = {_name_of(plan.parent): plan.parent for plan in _PLANS}
+STUDIES = {study_name(plan.parent): plan.parent for plan in _PLANS}
 
 
 class Folder:
@@ -37,7 +33,7 @@ class Folder:
     def __init__(self, source: str) -> None:
         self.source = source
         self.path = STUDIES.get(source) or Path(source).expanduser().resolve()
-        self.name = _name_of(self.path)
+        self.name = study_name(self.path)
         if not (self.path / "plan.py").is_file():
             if "/" in source or (source and self.path.is_dir()):
                 raise InputError(

@@ -49,6 +49,8 @@ class Learner(Saved):
         """`settings` are radius, delta and refit."""
         choices = validated(PolicySettings, {"horizon": horizon, **settings})
         plan = make_policy(policy, instance, **dict(choices))
+        if plan.agent:
+            raise InputError(f"{policy} has its own decide and observe: import it, and call those")
         source = name_or_file(policy)
         self._file = load(source) if isinstance(source, Path) else None  # it can be saved, unlike its rule
         self._instance = instance = replace(as_played(instance, plan), model=instance.model)

@@ -3,17 +3,13 @@
 import math
 import time
 from collections.abc import Iterable, Mapping
-from logging import getLogger
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from regretlab.catalogue.families import is_parametric
 from regretlab.kernel_cache import Cached
-from regretlab.registry import label
-from regretlab.running.parametric import runner
-from regretlab.running.pricing import Experiment
+from regretlab.running.curves import Arena
 from regretlab.stretches import Advance, unwatched
 
 
@@ -27,27 +23,10 @@ def mean_regret(
     advance: Advance = unwatched,
 ) -> dict[str, Any]:
     """Pseudo-regret, its standard error, its part from the warm-up, and the count of each irregular fit."""
-    streams = ((seed, "simulate", label(instance), index) for index in runs)
-    report: dict[str, Any] = {}
-    if is_parametric(instance):
-        run = runner(instance, policy, horizon, settings)
-        if run.on_grid:
-            report["grid_actions"] = count = len(run.instance.actions)
-        if run.on_grid and not run.options.grid:
-            getLogger(__name__).warning(
-                f"note: {label(policy)} cannot search all the actions of {label(instance)}, so it plays a "
-                f"grid of {count} and is scored against the best of those. To compare another policy with "
-                "it, give that one --set grid=true"
-            )
-        rows = (
-            {"regret": each.regret[0], "warmup": each.warmup_regret}
-            | {f"fits_{kind}": count for kind, count in each.outcomes.items()}
-            for each in (run(names, advance) for names in streams)
-        )
-    else:  # each run samples its own cubes, so the standard error includes that sampling
-        experiment = Experiment(instance, policy, horizon, **settings)
-        outcomes = (experiment.run(*names, advance=advance) for names in streams)
-        rows = ({"regret": each.regret, "warmup": 0.0, "best": each.best_revenue} for each in outcomes)
+    arena = Arena(instance, policy, horizon, settings)
+    report: dict[str, Any] = {"grid_actions": arena.grid_actions} if arena.grid_actions else {}
+    played = (arena.run(seed, index, advance=advance) for index in runs)
+    rows = ({"regret": each.regret[0], **each.totals} for each in played)
     started = time.process_time() - Cached.compile_seconds
     table = pd.DataFrame(rows)
     seconds = time.process_time() - Cached.compile_seconds - started

@@ -1,5 +1,6 @@
 """A market, a policy and a horizon, with validated settings, ready to run on named random streams."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -7,9 +8,10 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from regretlab.catalogue.markets import MARKETS, POLICIES
-from regretlab.inputs import Strict, unknown, validated, within
+from regretlab.catalogue.python_sellers import stepper
+from regretlab.inputs import InputError, Strict, unknown, validated, within
 from regretlab.pricing.engines import leap
-from regretlab.pricing.engines.step import Stepper
+from regretlab.pricing.engines.step import Batch, Stepper, score
 from regretlab.pricing.market import Market, Outcome, without_settings
 from regretlab.pricing.policy import Policy
 from regretlab.pricing.search import SearchPolicy
@@ -67,10 +69,34 @@ class Experiment:
         """A run of the step engine, and the policy's final state."""
         return self._stepper.run(self.market(seed, *names), *self.streams(seed, *names), advance)
 
+    def curve(
+        self, names: tuple[Any, ...], rounds: Sequence[int], advance: Advance = unwatched
+    ) -> tuple[np.ndarray, Outcome]:
+        """The regret of one run up to each of these increasing rounds, and the run's outcome."""
+        if list(rounds) == [self.horizon]:
+            outcome = self.run(*names, advance=advance)
+            return np.array([outcome.regret]), outcome
+        if self.options.engine == "leap":
+            raise InputError(
+                "rounds: in a market, engine=leap plays one cube at a time and gives only the regret at the "
+                "horizon: leave rounds out, or use engine=step"
+            )
+        market, stops, lost = self.market(*names), np.array(rounds), np.zeros(len(rounds) + 1)
+
+        def served(batch: Batch) -> None:
+            first, count = batch.first_round, len(batch.prices)
+            passed, reached = np.searchsorted(stops, [first, first + count], "right")
+            cuts = [0, *(stops[passed:reached] - first), count]
+            for k, part in enumerate(map(slice, cuts, cuts[1:]), passed):
+                lost[k] += score(market, batch.customers[part], batch.prices[part]).regret
+
+        outcome, _ = self._stepper.run(market, *self.streams(*names), advance, served)
+        return lost[:-1].cumsum(), outcome
+
     def leaper(self, seed: int, *names: object) -> leap.Leaper:
         market = self.market(seed, *names)
         return leap.Leaper(market, self.policy, self.horizon, self.settings, self.options.placebo)
 
     @cached_property
     def _stepper(self) -> Stepper:
-        return Stepper(self.policy, self.horizon, self.settings, self.options.placebo)
+        return stepper(self.policy, self.horizon, self.settings, self.options.placebo)

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from regretlab.catalogue.loading import load
 from regretlab.evidence.intervals import BAND, positive_mean
 from regretlab.evidence.rates import has_settled, rate, slope
 from regretlab.evidence.runs import by_run, per_group, rows_of
@@ -29,6 +30,7 @@ AFTER_TWO_THIRDS = "explore-then-commit, which explores for N^(2/3) rounds"
 AFTER_ROOT = "explore-then-commit, exploring for only √N rounds"
 PRACTICAL = "log-determinant radius; short warm-up"  # how our DOO departs from the paper's
 LAZY = f"{PRACTICAL}; refits at each 10% of growth, with a Newton step a round between them"
+IN_PYTHON = "a policy in Python; as many first rounds are left out as DOO's warm-up has"
 
 band = partial(positive_mean, confidence=BAND)
 
@@ -47,7 +49,7 @@ def growth_tables(runs: pd.DataFrame) -> dict[str, pd.DataFrame]:
 def growth_claims(runs: pd.DataFrame, settings: OnlineSettings, figure: str) -> Iterator[Claim]:
     """One rate for DOO on each instance, and √N for each policy of a user's, wherever it played."""
     listed = {label(name): name for name in settings.instances}
-    files = {policy.stem for policy in settings.policies if isinstance(policy, Path)}
+    files = {policy.stem: policy for policy in settings.policies if isinstance(policy, Path)}
     for instance, own in runs[runs.part.isin(["policies", "control"])].groupby("instance", sort=False):
         source = listed.get(instance) or listed[instance.rpartition(", ")[0]]  # as in "linear, 64 actions"
         newton_step_is_a_refit = is_least_squares(make_case(source))
@@ -57,8 +59,9 @@ def growth_claims(runs: pd.DataFrame, settings: OnlineSettings, figure: str) -> 
         elif instance in listed:
             yield square_root_claim(own, "doo", figure, departures)
         played = rows_of(own, part="policies")
-        for policy in sorted(files.intersection(played.series)):
-            yield square_root_claim(played, policy, figure, departures)
+        for policy in sorted(files.keys() & set(played.series)):
+            is_compiled = hasattr(load(files[policy]), "choose")
+            yield square_root_claim(played, policy, figure, departures if is_compiled else IN_PYTHON)
 
 
 def square_root_claim(runs: pd.DataFrame, policy: str, figure: str, departures: str) -> Claim:

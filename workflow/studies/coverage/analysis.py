@@ -16,7 +16,7 @@ from regretlab.parametric import theorems
 from regretlab.parametric.model import Instance
 
 from ..common.data_sets import SMALL_FEATURES, SMALL_KAPPA, is_least_squares, with_features_of_length
-from ..common.filing import ASYMPTOTIC, Case, Hypotheses, against_all_of_theta, holds, one_of_each
+from ..common.filing import ASYMPTOTIC, Case, Hypotheses, against_all_of_theta, holds, labelled, one_of_each
 from .plan import Settings
 from .shard import PICTURE, SMALL_FEATURE_ROWS, USUAL
 
@@ -42,6 +42,7 @@ def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.Da
     return {
         "fixed": by_radius(data["fixed"], "instance", "resized", "n"),
         "online": by_radius(online, "instance").assign(n=settings.horizon),
+        "own-radii": by_radius(data.get("own_radius", NO_RUNS), "instance").assign(n=settings.horizon),
         "far": by_radius(far[far.radius != PICTURE], "instance").assign(n=float(settings.far_horizon)),
         "far-sizes": _sizes(rows_of(far, radius=PICTURE), settings.delta),
         "kappa": by_radius(data.get("small_features", NO_RUNS), "kappa"),
@@ -85,6 +86,16 @@ def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]
             yield from _theorem_2(case, online, settings.delta)
         if online:
             yield from _round_by_round(case, online, settings.delta)
+    if "own_radius" in data:
+        yield from _own_radii(data["own_radius"], settings)
+
+
+def _own_radii(runs: pd.DataFrame, settings: Settings) -> Iterator[Claim]:
+    sources = labelled(settings.instances)
+    for (label, radius), own in runs.groupby(["instance", "radius"], sort=False):
+        case, check = Case(label, make_instance(sources[label])), f"{radius}: {ALL_ROUNDS}"
+        filed = case.ours("own-radius", own, "a radius from a file, with which DOO chose the design")
+        yield _claim(check, own, settings.delta, filed, "coverage-online")
 
 
 def _kind(instance: Instance) -> tuple[bool, bool]:

@@ -1,12 +1,14 @@
 """The settings, shards and figures of the coverage study."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import product, zip_longest
+from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from regretlab.catalogue.instances import make_instance
+from regretlab.catalogue.model_policies import RADII, make_policy
 from regretlab.inputs import InputError, Positive, Probability, Strict, within
 from regretlab.parametric.model import Instance
 from regretlab.parametric.numerics.tallies import Tallies
@@ -16,7 +18,9 @@ from regretlab.registry import NameOrFile
 from ..common.cases import built_in, make_case
 from ..common.data_sets import SMALL_KAPPA
 from ..common.filing import labelled
+from ..common.lists import EachOnce
 from . import shard
+from .own_radii import own_radius
 
 TITLE = "Does the uncertainty set hold the true parameter? (Lemmas 3 and 4, Theorems 1 and 2)"
 FIGURES = {
@@ -30,6 +34,14 @@ Leaping = Annotated[
 ]
 
 
+def _of_a_user(radius: str | Path) -> Path:
+    if not isinstance(radius, Path):
+        raise ValueError("should be a radius's .py file: the built-in radii are always run")
+    if radius.stem in {*RADII, *shard.FIXED_RADII, "equation-14", "theorem-2", "lemma-4"}:
+        raise ValueError(f"the name {radius.stem} is taken: rename the file")
+    return radius
+
+
 class Settings(Strict):
     instances: Annotated[list[NameOrFile], Field(min_length=1)]
     delta: Probability
@@ -39,6 +51,7 @@ class Settings(Strict):
     fixed_runs: Annotated[int, within(2, 10**6)]
     horizon: Annotated[int, within(1, 10**5)]
     online_runs: Annotated[int, within(2, 10**5)]
+    radii: Annotated[list[Annotated[NameOrFile, AfterValidator(_of_a_user)]], EachOnce] = []
     far_for: list[Leaping]  # those of the `instances` on which Theorem 2 is judged in leaps
     far_horizon: Annotated[int, within(10**3, 10**15)]
     far_runs: Annotated[int, within(2, 10**5)]
@@ -56,7 +69,9 @@ class Settings(Strict):
 
 def rehearse(settings: Settings) -> None:
     for name in settings.instances:
-        make_case(name)
+        case = make_case(name)
+        for radius in settings.radii:
+            make_policy("doo", case, settings.horizon, radius=radius, delta=settings.delta)
 
 
 def tasks(s: Settings) -> Iterator[list[Task]]:
@@ -81,6 +96,8 @@ def tasks(s: Settings) -> Iterator[list[Task]]:
                     Task(shard.far, instance=instance, horizon=s.far_horizon, delta=s.delta, replicates=far)
                 )
             yield job
+        for radius, block in product(s.radii, blocks(s.online_runs, 300)):
+            yield [Task(own_radius, **shared, radius=radius, horizon=s.horizon, replicates=block)]
 
 
 def _is_slow_to_refit(instance: Instance) -> bool:

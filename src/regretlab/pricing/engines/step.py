@@ -5,6 +5,7 @@ compiled once, and never each pair.
 """
 
 import math
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -75,8 +76,9 @@ class Stepper:
         customers: np.random.Generator,
         noise: np.random.Generator,
         advance: Advance = unwatched,
+        served: Callable[[Batch], None] | None = None,
     ) -> tuple[Outcome, Any]:
-        """What the policy loses, and the state in which it ends."""
+        """What the policy loses, and the state in which it ends. `served` is shown each batch."""
         declared = market.declared.in_floats()
         state = self._policy.start(declared, self._horizon, self._settings)
         answer = answers(_placebo if self._placebo else _buying(market.demand))
@@ -89,6 +91,8 @@ class Stepper:
                 batch = Batch(first + start, rows[start:end], shocks[start:end], prices[start:end])
                 self._serve(state, declared, batch, answer, noise)
                 advance((end - start) / self._horizon)
+            if served:
+                served(Batch(first, rows, shocks, prices))
             scored = score(market, rows, prices)
             regret, best_revenue = regret + scored.regret, best_revenue + scored.best_revenue
         return Outcome(regret, best_revenue), state

@@ -1,0 +1,146 @@
+"""A policy in plain Python: a class, a function that makes one, or an object. docs/arena.md describes it."""
+
+import inspect
+import traceback
+from collections.abc import Callable
+from copy import deepcopy
+from functools import cache
+from logging import getLogger
+from pathlib import Path
+from typing import Any
+
+from numpy.random import Generator, RandomState
+
+from regretlab.catalogue.loading import UserFile, adopt
+from regretlab.inputs import InputError
+
+Methods = dict[str, tuple[str, ...]]  # each with its arguments
+LEARNER: Methods = {"decide": ("context", "actions"), "observe": ("action", "response", "context")}
+SELLER: Methods = {"offer": ("features",), "observe": ("demand",)}
+
+
+class Agent:
+    """One run's policy. Whatever it raises becomes an InputError that says where, with that as its cause."""
+
+    def __init__(self, name: str, policy: object, methods: Methods) -> None:
+        self.name = name
+        self._methods = {method: _bound(name, policy, method, methods) for method in methods}
+
+    def call(self, method: str, n: int, *arguments: Any) -> Any:
+        function, keywords = self._methods[method]
+        try:
+            return (
+                function(**dict(zip(keywords, arguments, strict=True))) if keywords else function(*arguments)
+            )
+        except Exception as error:
+            raise _failure(f"{self.name}: in round {n:,} {method}", error) from error
+
+
+class Maker:
+    """Makes a fresh `Agent` for each run, so that no run learns from another."""
+
+    def __init__(self, source: Any, methods: Methods, name: str = "") -> None:
+        self._source, self._methods, self._last = source, methods, object()
+        self.name = name or _name_of(source)
+        has_methods = any(hasattr(source, method) for method in methods)
+        self._is_called = inspect.isclass(source) or (callable(source) and not has_methods)
+        if not self._is_called:
+            Agent(self.name, source, methods)  # refuses any other object
+            self._warn_of_generator()
+
+    def __call__(self, **offered: Any) -> Agent:
+        """A class or function is given those of the `offered` values that it names."""
+        arguments = self._wanted(offered) if self._is_called else {}
+        try:
+            policy = self._source(**arguments) if self._is_called else deepcopy(self._source)
+        except Exception as error:
+            step = "making it" if self._is_called else "each run needs a copy, so pass its class: copying it"
+            raise _failure(f"{self.name}: {step}", error) from error
+        agent = Agent(self.name, policy, self._methods)
+        if policy is self._last or policy is self._source:
+            raise InputError(f"{self.name}: each run needs a new policy, and this gives the same one again")
+        self._last = policy
+        return agent
+
+    def _wanted(self, offered: dict[str, Any]) -> dict[str, Any]:
+        signature, fixed = _signature(self._source), getattr(self._source, "keywords", {})  # by a `partial`
+        wanted = {key: offered[key] for key in signature.parameters if key in offered and key not in fixed}
+        try:
+            signature.bind(**wanted)
+        except TypeError as error:
+            raise InputError(
+                f"{self.name}: {error}. A policy's class or function can be given {', '.join(offered)}: "
+                "set its other arguments with functools.partial"
+            ) from None
+        return wanted
+
+    def _warn_of_generator(self) -> None:
+        held = getattr(self._source, "__dict__", {}).values()
+        if any(isinstance(value, Generator | RandomState) for value in held):
+            getLogger(__name__).warning(
+                f"warning: each run copies {self.name} with its random generator, so all make the same "
+                "draws. For independent runs, pass a class or function that takes `rng`"
+            )
+
+
+def defines(module: UserFile, methods: Methods) -> bool:
+    """Whether the file holds a policy of this kind. A function makes a seller if it takes `declared`."""
+    first = next(iter(methods))
+    if not hasattr(module, "POLICY"):
+        return any(first in vars(kind) for kind in _classes(module))
+    if hasattr(source := getattr(module.POLICY, "func", module.POLICY), "observe") or not callable(source):
+        return hasattr(source, first)
+    return ("declared" in _signature(source).parameters) == (methods is SELLER)
+
+
+@cache
+def maker_in(module: UserFile, first: str) -> Maker:
+    """Of the file's `POLICY`, or else of its one class that has this method."""
+    file, methods = Path(str(module.__file__)), LEARNER if first in LEARNER else SELLER
+    found = [kind for kind in _classes(module) if hasattr(kind, first)]
+    if not hasattr(module, "POLICY") and len(found) > 1:
+        raise InputError(f"{file}: several classes have {first}: choose, as in POLICY = {found[-1].__name__}")
+    adopt(module, ("POLICY", *(kind.__name__ for kind in found)))
+    return Maker(module.POLICY if hasattr(module, "POLICY") else found[0], methods, file.stem)
+
+
+def _classes(module: UserFile) -> list[type]:
+    own = (each for each in vars(module).values() if inspect.isclass(each))
+    return list(dict.fromkeys(kind for kind in own if kind.__module__ == module.__name__))
+
+
+def _name_of(source: Any) -> str:
+    source = getattr(source, "func", source)
+    return getattr(source, "__name__", type(source).__name__)
+
+
+def _signature(function: Callable[..., Any]) -> inspect.Signature:
+    try:
+        return inspect.signature(function)
+    except ValueError:  # it is written in C
+        return inspect.signature(lambda *anything: None)
+
+
+def _bound(name: str, policy: object, method: str, methods: Methods) -> tuple[Any, tuple[str, ...]]:
+    """The method, and its arguments' names if it needs them by name, as it does in another order."""
+    if not callable(function := getattr(policy, method, None)):
+        needs = " and ".join(f"{each}({', '.join(methods[each])})" for each in methods)
+        raise InputError(f"{name}: a Python policy here needs {needs}, and this has no {method}")
+    signature, wanted = _signature(function), methods[method]
+    is_named = set(wanted) <= signature.parameters.keys()
+    keywords = wanted if is_named and tuple(signature.parameters)[: len(wanted)] != wanted else ()
+    for names in (keywords, wanted):
+        try:
+            signature.bind(**dict.fromkeys(names)) if names else signature.bind(*wanted)
+        except TypeError:
+            continue
+        return function, names
+    raise InputError(f"{name}: {method} should take ({', '.join(wanted)})")
+
+
+def _failure(step: str, error: Exception) -> InputError:
+    """It names the last line of the policy's own file, and not one of a library that it called."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    place = f" ({own[-1].filename}, line {own[-1].lineno})" if own else ""
+    return InputError(f"{step} raised {type(error).__name__}: {error}{place}")
