@@ -4,7 +4,9 @@ import re
 import pandas as pd
 import pytest
 from running import BIN, ROOT, call
+from study_columns import DOCUMENTED, STUDIES_DOCUMENTED
 
+from regretlab import load_study
 from regretlab.evidence.verdicts import VERDICTS
 from regretlab.pipeline.layout import REFERENCE
 from regretlab.pipeline.study import STUDIES, Folder
@@ -32,6 +34,9 @@ def test_the_whole_workflow_at_smoke_scale(tmp_path):
         for folder in (out / "results", REFERENCE.parent)
     ]
     assert standings[0] == standings[1]
+    loaded = {study: load_study(study, out) for study in STUDIES}
+    columns = {name: set(table) for study in STUDIES_DOCUMENTED for name, table in loaded[study].items()}
+    assert columns == {name: listed for name, listed in DOCUMENTED.items() if name != "own_radius"}
     planned = {
         f"{name}.{kind}"
         for study in STUDIES

@@ -113,7 +113,7 @@ def _numba_cause(file: Path, message: str) -> str:
     if kept := kept_state(file.read_bytes(), int(place[1]) if place else None):
         return (
             f"{file}, line {kept[0]}: this changes {kept[1]}, but compiled code keeps no state between "
-            "calls.\nUse the arguments alone. Only a pricing policy has state: the arrays that start returns."
+            "calls.\nUse the arguments alone. A policy keeps its state in the arrays that its start returns."
         )
     before = message[: place.start()] if place else message
     report = [line.strip() for line in before.rpartition("mode pipeline")[2].splitlines()]

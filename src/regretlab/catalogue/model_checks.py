@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy import ndarray as Array
 
-from regretlab.catalogue import model_files, radius_files
+from regretlab.catalogue import model_files, radius_files, stateful_rules
 from regretlab.catalogue.instances import INSTANCES, make_instance
 from regretlab.catalogue.loading import explained, load
 from regretlab.catalogue.model_policies import POLICIES, make_policy
@@ -187,20 +187,37 @@ def _policy_checks(name: str | Path, on: Instance) -> Iterator[str]:
     instance = replace(on.on_grid(), warm_up=min(on.warm_up, ROUNDS))
     is_python = isinstance(name, Path) and not hasattr(load(name), "choose")
     if isinstance(name, Path) and not is_python:
-        model_files.policy_from(name)  # refuses a `choose` with other arguments
-        rng, actions, theta = stream(0, "contract"), instance.actions, instance.theta
-        rewards = np.array([reward(instance.model, theta, instance.context, a) for a in actions])
-        horizon = instance.warm_up + ROUNDS
-        for n in range(instance.warm_up + 1, horizon):
-            belief = theta.copy(), np.eye(theta.size) / n, 1.0, rewards.copy(), np.full(len(actions), n**-0.5)
-            choice = load(name).choose(View(n, horizon, instance.context, actions, *belief), rng)
-            valid = isinstance(choice, int | np.integer) and 0 <= choice < len(actions)
-            _require(valid, f"choose should return the index of a row of view.actions, not {choice!r}")
+        _try_in_python(name, instance)
     played = _repeatable_run(instance, name).trace.played
     on_offer = (played[:, None] == instance.actions).all(2).any(1).all()
     _require(on_offer or instance.redraws, "it plays an action not on offer")
     yield f"it {'runs' if is_python else 'compiles'}, and plays only the actions on offer"
     yield "the same seed gives the same run"
+
+
+def _try_in_python(name: Path, instance: Instance) -> None:
+    make_policy(name, instance, instance.warm_up + ROUNDS)  # refuses functions with other arguments
+    rng, actions, theta = stream(0, "contract"), instance.actions, instance.theta
+    rewards = np.array([reward(instance.model, theta, instance.context, a) for a in actions])
+    horizon = instance.warm_up + ROUNDS
+    module, is_stateful = load(name), stateful_rules.keeps_state(load(name))
+    state = [stateful_rules.first_state(module, instance, horizon)] if is_stateful else []
+
+    def observe(a: Array) -> None:
+        if is_stateful and hasattr(module, "observe"):
+            model = instance.model
+            x = instance.context if instance.population is None else instance.population[0]
+            y = model.link.respond(model.link.mean(model.predictor(theta, x, a)), instance.noise, rng)
+            module.observe(*state, a.copy(), y, x.copy())
+
+    for n in range(instance.warm_up):
+        observe(actions[n % len(actions)])
+    for n in range(instance.warm_up + 1, horizon):
+        belief = theta.copy(), np.eye(theta.size) / n, 1.0, rewards.copy(), np.full(len(actions), n**-0.5)
+        choice = module.choose(*state, View(n, horizon, instance.context, actions, *belief), rng)
+        valid = isinstance(choice, int | np.integer) and 0 <= choice < len(actions)
+        _require(valid, f"choose should return the index of a row of view.actions, not {choice!r}")
+        observe(actions[choice])
 
 
 def _radius_checks(file: Path) -> Iterator[str]:

@@ -14,7 +14,7 @@ from numpy import ndarray as Array
 from numpy.random import Generator
 from pydantic import AfterValidator, Field
 
-from regretlab.catalogue import exact_bounds, python_policies
+from regretlab.catalogue import exact_bounds, python_policies, stateful_rules
 from regretlab.catalogue.loading import UserFile, adopt, explained, load
 from regretlab.catalogue.sampled_constants import POINTS, sampled_constants
 from regretlab.catalogue.unrolling import for_kernels
@@ -26,7 +26,7 @@ from regretlab.parametric.models.action_range import on_range
 from regretlab.parametric.numerics.linalg import copy
 from regretlab.parametric.numerics.tallies import BY_ACTION, Tallies
 from regretlab.parametric.oracle import contains
-from regretlab.parametric.schedules import handed_over
+from regretlab.parametric.schedules import Schedule, handed_over
 from regretlab.parametric.settings import (
     MOST_ACTIONS,
     GaussianSettings,
@@ -161,7 +161,13 @@ def policy_from(file: Path) -> Function:
         return lambda instance, doo: handed_over(doo, make)
     _adopt(load(file))
     _check_arguments(load(file), file)
-    return lambda instance, doo: doo._replace(rule=rule_of(load(file)))
+    return partial(_with_rule, load(file))
+
+
+def _with_rule(module: UserFile, instance: Instance, doo: Schedule) -> Schedule:
+    if stateful_rules.keeps_state(module):
+        doo = doo._replace(method=stateful_rules.method_for(module, instance, doo.horizon))
+    return doo._replace(rule=rule_of(module))
 
 
 @cache
@@ -171,16 +177,19 @@ def rule_of(module: UserFile) -> Function:
 
 
 def _adopt(module: UserFile) -> None:
-    adopt(module, INTERFACE if hasattr(module, "THETA") else ("choose",))
+    of_a_policy = tuple(stateful_rules.ARGUMENTS) if stateful_rules.keeps_state(module) else ("choose",)
+    adopt(module, INTERFACE if hasattr(module, "THETA") else of_a_policy)
 
 
 def _check_arguments(module: ModuleType, file: Path) -> None:
-    for name in sorted(ARGUMENTS.keys() & vars(module)):
-        function, wanted = getattr(module, name), ARGUMENTS[name]
+    arguments = ARGUMENTS | (stateful_rules.ARGUMENTS if stateful_rules.keeps_state(module) else {})
+    for name in sorted(arguments.keys() & vars(module)):
+        function, wanted = getattr(module, name), arguments[name]
         if not callable(function) or (
             inspect.isfunction(function) and function.__code__.co_argcount != len(wanted)
         ):
-            raise InputError(f"{file}: {name} should take ({', '.join(wanted)})")
+            other = ", or with start (state, view, rng)" if name == "choose" else ""
+            raise InputError(f"{file}: {name} should take ({', '.join(wanted)}){other}")
 
 
 def _declared(module: ModuleType, file: Path) -> _Definitions:

@@ -25,7 +25,7 @@ POLICIES = Registry(
     },
     from_file=model_files.policy_from,
 )
-RADII = Registry(
+RADII: Registry[Any] = Registry(
     "radius",
     {
         "logdet": rivals.logdet,

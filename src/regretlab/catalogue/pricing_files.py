@@ -40,6 +40,8 @@ def checked_policy(file: Path) -> Policy:
 
 
 def unchecked_policy(file: Path) -> Policy:
+    if is_policy(file) and not hasattr(load(file), "offer"):
+        return python_policy(maker_in(load(file), "offer"))
     return policy_of(load(file), label(file))
 
 
@@ -71,7 +73,7 @@ def _market(module: UserFile) -> type[MarketSettings]:
 @cache
 def policy_of(module: UserFile, name: str) -> Policy:
     if not hasattr(module, "offer") and defines(module, SELLER):
-        return python_policy(maker_in(module, "offer"))
+        raise InputError(f"{module.__file__} has its own offer and observe: import it, and call those")
     _must_define(module, "pricing policy", POLICY_FUNCTIONS)
 
     def start(declared: Declared, horizon: int, settings: PricingSettings) -> Any:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from numbers import Real
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
@@ -104,13 +104,15 @@ def _values(module: UserFile, terms: Terms) -> list[float]:
         d = terms.constants.dimension
         for count in np.geomspace(min(10 * d, float(terms.horizon)), float(terms.horizon), 8).round():
             view = _view(terms, count + 1, (np.eye(d) + 0.5) * d / count, Scratch.of(d))
-            rho = module.radius(shown := deepcopy(view))
+            shown: Any = deepcopy(view)
+            rho = module.radius(shown)
             if not (isinstance(rho, Real) and 0 < float(rho) < math.inf):
                 raise InputError(
                     f"{file}: radius should return one positive, finite number, and after {count:g} "
                     f"observations it gives {rho!r:.80}"
                 )
-            if not all(map(np.array_equal, shown, view)) or module.radius(view) != rho:
+            is_intact = np.array_equal([shown.matrix, shown.inverse], [view.matrix, view.inverse])
+            if not is_intact or module.radius(view) != rho:
                 raise InputError(f"{file}: radius should not be random, or change its view")
             yield float(rho)
 

@@ -3,7 +3,6 @@
 The world's side of a round is still compiled, so an agent meets the same contexts and noise as any policy.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -28,8 +27,7 @@ class Match:
     """One run of a schedule's agent. Of a trace it fills only `played`."""
 
     def __init__(self, instance: Instance, plan: Schedule, world: Any) -> None:
-        blind = replace(instance, theta=np.full(instance.theta.size, np.nan))
-        self._agent = plan.agent(instance=blind, horizon=int(plan.horizon), rng=world.streams[2])
+        self._agent = plan.agent(instance=instance.blinded(), horizon=int(plan.horizon), rng=world.streams[2])
         self._world, self._held = world, _hold(world, Scratch.of(instance.theta.size))
         self._open, self._answer = (compiled_for(step, instance.model) for step in (_open, _answer))
         self._responses = np.zeros(len(world.arrived))

@@ -27,7 +27,7 @@ def decide(
     """Fill a with the decision Aₙ of round n, counted from 1. Returns ρₙ, or 0 for an exploring round."""
     # Line 2: if n ≤ τ, play a decision for exploration.
     if n <= plan.explores_for:
-        return _explore(model, plan.in_turn, n, actions, rng, a)
+        return explore(model, plan.in_turn, n, actions, rng, a)
 
     if model.method is not None and model.method.decide is not None:  # a policy that is not the paper's
         return model.method.decide(model, plan, known, n, x, actions, rng, a)
@@ -35,10 +35,10 @@ def decide(
     # Line 3: compute θ̂ₙ by (Oracle), and V̂ₙ by (6). The paper assumes that the root exists.
     # A `refit` above 0 is ours: it solves (Oracle) less often, with one Newton step a round in between.
     if not oracle.refresh(model, known, plan.refit):
-        return _explore(model, plan.in_turn, n, actions, rng, a)
+        return explore(model, plan.in_turn, n, actions, rng, a)
 
     # Line 4: play the decision that solves (DÔO) over ‖θ − θ̂ₙ‖ ≤ ρₙ in V̂ₙ, or if `exact` solves (DOO).
-    belief = Belief(known.estimate, known.inverse, _radius(plan, known), plan.exact)
+    belief = Belief(known.estimate, known.inverse, radius_now(plan, known), plan.exact)
     if plan.sampling or model.rule is not None:
         rivals.choose(model, plan, belief, known.scratch, n, x, actions, rng, a)
     else:
@@ -59,7 +59,7 @@ def observe(
 
 
 @lean
-def _radius(plan: Schedule, known: Knowledge) -> float:
+def radius_now(plan: Schedule, known: Knowledge) -> float:
     if plan.scale == 0:
         return 0.0
     rho = plan.radius(plan.terms, known.seen[0] + 1.0, known.inverse, known.scratch)
@@ -69,7 +69,7 @@ def _radius(plan: Schedule, known: Knowledge) -> float:
 
 
 @lean
-def _explore(model: Model, in_turn: bool, n: float, actions: Array, rng: Generator, a: Array) -> float:
+def explore(model: Model, in_turn: bool, n: float, actions: Array, rng: Generator, a: Array) -> float:
     if model.continuum is not None and len(actions) == 0:
         model.continuum.draw(a, rng)
     else:

@@ -5,6 +5,7 @@
 
 import math
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -137,6 +138,10 @@ class Instance(Saved):
     def observation_size(self) -> int:
         """The length of the context in one observation."""
         return self.context.size if self.population is None else self.population.shape[1]
+
+    def blinded(self) -> "Instance":
+        """With NaN for θ*, to show to a user's policy."""
+        return replace(deepcopy(self, {id(self.model): self.model}), theta=np.full(self.theta.size, np.nan))
 
     def on_grid(self) -> "Instance":
         """With a finite set of actions in place of a continuum."""

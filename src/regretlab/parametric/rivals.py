@@ -73,7 +73,7 @@ def choose(
     if model.rule is None:
         bounds.choose(model, belief, x, actions, scratch, a)
     else:
-        copy(a, actions[_ask_rule(model, belief, int(n), int(plan.horizon), x, actions, rng)])
+        _ask_rule(model, belief, int(n), int(plan.horizon), x, actions, rng, a)
 
 
 @lean
@@ -103,15 +103,23 @@ class View(NamedTuple):
 
 @formula
 def _ask_rule(
-    model: Any, belief: Belief, n: int, horizon: int, x: Array, actions: Array, rng: Generator
-) -> int:
-    """The index of the action that a user's policy picks."""
+    model: Any, belief: Belief, n: int, horizon: int, x: Array, actions: Array, rng: Generator, a: Array
+) -> None:
+    copy(a, chosen_row(actions, model.rule(view_of(model, belief, n, horizon, x, actions), rng)))
+
+
+@formula
+def view_of(model: Model, belief: Belief, n: int, horizon: int, x: Array, actions: Array) -> View:
     theta, inverse, radius, _ = belief
     rewards, widths = np.empty(len(actions)), np.empty(len(actions))
     for k in range(len(actions)):
         rewards[k] = bounds.reward(model, theta, x, actions[k])
         widths[k] = bounds.bound(model, Belief(theta, inverse, 1.0, False), x, actions[k]) - rewards[k]
-    choice = model.rule(View(n, horizon, x, actions, theta, inverse, radius, rewards, widths), rng)
+    return View(n, horizon, x, actions, theta, inverse, radius, rewards, widths)
+
+
+@formula
+def chosen_row(actions: Array, choice: int) -> Array:
     if not 0 <= choice < len(actions):
         raise InputError("choose should return the index of a row of view.actions")
-    return choice
+    return actions[choice]

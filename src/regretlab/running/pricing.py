@@ -11,7 +11,7 @@ from regretlab.catalogue.markets import MARKETS, POLICIES
 from regretlab.catalogue.python_sellers import stepper
 from regretlab.inputs import InputError, Strict, unknown, validated, within
 from regretlab.pricing.engines import leap
-from regretlab.pricing.engines.step import Batch, Stepper, score
+from regretlab.pricing.engines.step import Stepper, score
 from regretlab.pricing.market import Market, Outcome, without_settings
 from regretlab.pricing.policy import Policy
 from regretlab.pricing.search import SearchPolicy
@@ -83,12 +83,12 @@ class Experiment:
             )
         market, stops, lost = self.market(*names), np.array(rounds), np.zeros(len(rounds) + 1)
 
-        def served(batch: Batch) -> None:
-            first, count = batch.first_round, len(batch.prices)
+        def served(first: int, customers: np.ndarray, prices: np.ndarray) -> None:
+            count = len(prices)
             passed, reached = np.searchsorted(stops, [first, first + count], "right")
             cuts = [0, *(stops[passed:reached] - first), count]
             for k, part in enumerate(map(slice, cuts, cuts[1:]), passed):
-                lost[k] += score(market, batch.customers[part], batch.prices[part]).regret
+                lost[k] += score(market, customers[part], prices[part]).regret
 
         outcome, _ = self._stepper.run(market, *self.streams(*names), advance, served)
         return lost[:-1].cumsum(), outcome

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 from regretlab.catalogue.loading import UserFile, explained, load
 from regretlab.catalogue.markets import POLICIES
 from regretlab.catalogue.pricing_files import policy_of
-from regretlab.catalogue.python_sellers import PythonPolicy
 from regretlab.columns import FirstNames
 from regretlab.inputs import InputError, validated, within
 from regretlab.kernel_cache import Cached
@@ -41,8 +40,6 @@ class Seller(Saved):
         source = name_or_file(policy)
         self._name = label(source)
         self._file: UserFile | None = load(source) if isinstance(source, Path) else None
-        if isinstance(self._policy, PythonPolicy):
-            raise InputError(f"{policy} has its own offer and observe: import it, and call those")
         shop = validated(_SellerSettings, {**declared._asdict(), "horizon": horizon})
         self._declared, self._horizon = shop.declared(), shop.horizon
         self._settings = dict(validated(self._policy.settings, settings))

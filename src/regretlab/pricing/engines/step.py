@@ -76,9 +76,9 @@ class Stepper:
         customers: np.random.Generator,
         noise: np.random.Generator,
         advance: Advance = unwatched,
-        served: Callable[[Batch], None] | None = None,
+        served: Callable[[int, np.ndarray, np.ndarray], None] | None = None,
     ) -> tuple[Outcome, Any]:
-        """What the policy loses, and the state in which it ends. `served` is shown each batch."""
+        """What the policy loses, and the state in which it ends. `served` is shown every batch."""
         declared = market.declared.in_floats()
         state = self._policy.start(declared, self._horizon, self._settings)
         answer = answers(_placebo if self._placebo else _buying(market.demand))
@@ -92,7 +92,7 @@ class Stepper:
                 self._serve(state, declared, batch, answer, noise)
                 advance((end - start) / self._horizon)
             if served:
-                served(Batch(first, rows, shocks, prices))
+                served(first, rows, prices)
             scored = score(market, rows, prices)
             regret, best_revenue = regret + scored.regret, best_revenue + scored.best_revenue
         return Outcome(regret, best_revenue), state
