@@ -65,6 +65,8 @@ def obstacle(instance: Instance, plan: Schedule) -> str:
         return f"{instance.name} draws a new context or new actions in every round"
     if plan.sampling:
         return "thompson draws a new action at random in every round"
+    if plan.agent:
+        return "a Python policy has to be asked in every round"
     if plan.rule:
         return "a policy's file may choose at random or by the round"
     if plan.method:

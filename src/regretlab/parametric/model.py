@@ -5,6 +5,7 @@
 
 import math
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,6 +69,7 @@ class Model(Static):
     rule: Function | None = None  # a schedule's, placed here to be compiled with the model
     method: Method | None = None  # likewise
     files: tuple[Path, ...] = ()  # a user's sources
+    why_inexact: str = ""  # why a user's model has no `extreme_reward`
 
 
 class Constants(NamedTuple):
@@ -138,6 +140,10 @@ class Instance(Saved):
     def observation_size(self) -> int:
         """The length of the context in one observation."""
         return self.context.size if self.population is None else self.population.shape[1]
+
+    def blinded(self) -> "Instance":
+        """With NaN for θ*, to show to a user's policy."""
+        return replace(deepcopy(self, {id(self.model): self.model}), theta=np.full(self.theta.size, np.nan))
 
     def on_grid(self) -> "Instance":
         """With a finite set of actions in place of a continuum."""

@@ -47,6 +47,7 @@ class Schedule(NamedTuple):
     rule: Function | None = None  # (view, rng) → an action's index: a user's choice in place of (DOO)
     method: Method | None = None
     against_best_fit: bool = False  # OFUGLB's set in place of the likelihood set
+    agent: Any = None  # makes a policy in plain Python, which plays in place of Algorithm 1: see `agents`
 
 
 @formula
@@ -97,8 +98,13 @@ def linearised(instance: Instance, doo: Schedule) -> Schedule:
 
 def exact(instance: Instance, doo: Schedule) -> Schedule:
     if instance.model.extreme_reward is None:
-        raise InputError(f"doo-exact needs (UQ) solved exactly, which {instance.name} lacks: use doo")
+        why = instance.model.why_inexact and f", as {instance.model.why_inexact}"
+        raise InputError(f"doo-exact needs (UQ) solved exactly, which {instance.name} lacks{why}: use doo")
     return doo._replace(exact=True)
+
+
+def handed_over(doo: Schedule, make_agent: Function) -> Schedule:
+    return doo._replace(agent=make_agent, learns_for=0, method=None)
 
 
 def as_played(instance: Instance, plan: Schedule) -> Instance:
@@ -112,6 +118,8 @@ def as_played(instance: Instance, plan: Schedule) -> Instance:
         )
     if plan.rule or plan.method:
         return replace(instance.on_grid(), model=replace(instance.model, rule=plan.rule, method=plan.method))
+    if plan.agent:
+        return instance.on_grid()
     return instance.on_grid() if plan.exact and continuum and not continuum.is_exact else instance
 
 
@@ -135,5 +143,6 @@ def _as_annotated(record: Any) -> Any:
 
 @cache
 def _pointer(radius: Function) -> CompileResultWAP:
+    radius = getattr(radius, "kernel", radius)  # of a user's file
     terms = Terms(Constants(1, 1.0, 1.0, 1.0, 1.0), 1.0, 1.0, 1.0, 1.0, False)
     return CompileResultWAP(Cached(radius).machine_code(terms, 1.0, np.eye(1), Scratch.of(1)))

@@ -53,6 +53,8 @@ class Learner(Saved):
         """`settings` are radius, delta and refit."""
         choices = validated(PolicySettings, {"horizon": horizon, **settings})
         plan = make_policy(policy, instance, **dict(choices))
+        if plan.agent:
+            raise InputError(f"{policy} has its own decide and observe: import it, and call those")
         source = name_or_file(policy)
         self._file = load(source) if isinstance(source, Path) else None  # it can be saved, unlike its rule
         self._instance = instance = replace(as_played(instance, plan), model=instance.model)
@@ -109,7 +111,7 @@ class Learner(Saved):
         if method == LIKELIHOOD:
             found: UncertaintySet | None = LikelihoodSet.of_policy(self._instance, plan, known)
         elif self.has_estimate:
-            rho = _radius_of(for_machine(plan), known._replace(scratch=deepcopy(known.scratch), own=None))
+            rho = _radius_now(for_machine(plan), known._replace(scratch=deepcopy(known.scratch), own=None))
             inside = FitStatus.REGULAR if oracle.contains(known.region, known.estimate) else FitStatus.OUTSIDE
             found = UncertaintySet(
                 self._instance, Ellipsoid(self.estimate, np.linalg.inv(known.inverse), rho), inside
@@ -172,7 +174,7 @@ class Learner(Saved):
             self._observe(self._held, self._round, x, a, y)
 
 
-_radius_of = Cached(doo.radius_of)
+_radius_now = Cached(doo.radius_now)
 
 
 class _Held(structref.StructRefProxy):
