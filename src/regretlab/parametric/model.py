@@ -50,6 +50,7 @@ class Method(Static):
     start: Function  # plain Python: (instance, schedule) → the state, an array or a tuple that holds arrays
     observe: Function  # (model, schedule, known, x, a, y): in place of `oracle.record`, which it may call
     decide: Function | None = None  # with the arguments and result of `doo.decide`, in place of lines 3 and 4
+    searches_continuum: bool = False  # if the context is fixed. Otherwise it plays on a grid
 
 
 @dataclass(frozen=True)

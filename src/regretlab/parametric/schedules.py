@@ -117,7 +117,9 @@ def as_played(instance: Instance, plan: Schedule) -> Instance:
             f"horizon {plan.horizon} is below the warm-up of {instance.name}: use at least {tau}"
         )
     if plan.rule or plan.method:
-        return replace(instance.on_grid(), model=replace(instance.model, rule=plan.rule, method=plan.method))
+        is_searched = plan.method and plan.method.searches_continuum and not instance.redraws
+        played = instance if is_searched else instance.on_grid()
+        return replace(played, model=replace(instance.model, rule=plan.rule, method=plan.method))
     if plan.agent:
         return instance.on_grid()
     return instance.on_grid() if plan.exact and continuum and not continuum.is_exact else instance

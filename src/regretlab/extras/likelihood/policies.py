@@ -9,8 +9,8 @@ from numpy.random import Generator
 
 from regretlab.compiled import lean
 from regretlab.extras.likelihood import sequence
-from regretlab.extras.likelihood.search import climb, fit, height
-from regretlab.extras.likelihood.sequence import Sequence
+from regretlab.extras.likelihood.search import Data, climb, fit, height
+from regretlab.extras.likelihood.sequence import Sequence, data_of
 from regretlab.inputs import InputError
 from regretlab.parametric import rivals
 from regretlab.parametric.links import LOGISTIC
@@ -24,22 +24,24 @@ from regretlab.parametric.sets import Belief
 # When the set is renewed, every action on offer is searched. Until the next renewal the same offer gets the
 # same choice. Another is judged by the values of θ found so far, and its winner is searched, to add one more.
 FOLLOW_UPS, MOST_KEPT = 12, 76
-EPOCH, KEPT, FOLLOWED, OFFER, CHOICE, RADIUS = range(6)
+ALTERNATIONS = 4  # on a continuum, between the best action for θ and the best θ for that action
+EPOCH, KEPT, FOLLOWED, OFFER, RADIUS = range(5)
 
 
 class Optimist(NamedTuple):
     sequence: Sequence
     found: Array  # a row for each optimistic θ since the set was last renewed
     last: Array  # numbers carried from round to round, at EPOCH to RADIUS
+    action: Array  # the last choice
 
 
 @lean
-def level(plan: Schedule, known: Knowledge, own: Sequence) -> float:
+def level(plan: Schedule, own: Sequence, seen: float) -> float:
     """Cₙ's. OFUGLB's is that of Theorem 3.1 in its paper, for which the best fit must be up to date."""
     if not plan.against_best_fit:
         return sequence.level(plan, own)
-    d, bound = known.estimate.size, known.region.radius
-    lipschitz = (1 + bound / 2) * known.seen[0]
+    d, bound = own.best.theta.size, own.search.region.radius
+    lipschitz = (1 + bound / 2) * seen
     width = d * math.log(max(math.e, 2 * math.e * bound * lipschitz / d)) - math.log(plan.terms.delta)
     return own.best.loss[0] + width
 
@@ -55,7 +57,7 @@ def _decide(
     rng: Generator,
     a: Array,
 ) -> float:
-    own, last = known.own.sequence, known.own.last
+    own, last, action = known.own.sequence, known.own.last, known.own.action
     sequence.renew(model, plan, known, own)
     if plan.scale == 0:  # greedy and Thompson sampling use only the estimate
         rivals.choose(
@@ -73,38 +75,52 @@ def _decide(
     offer = float(fingerprint(x, actions.reshape(actions.size)))
     is_new = last[EPOCH] != own.renewals[0]
     if is_new or last[OFFER] != offer:
-        first, end = 0, len(actions)
-        if is_new or plan.refit == 0:
+        if is_new or plan.refit == 0 or len(actions) == 0:
             last[EPOCH], last[KEPT], last[FOLLOWED] = own.renewals[0], 0.0, 0.0
         else:
-            last[CHOICE] = first = _recalled(model, known.own.found[: int(last[KEPT])], x, actions)
-            end, last[FOLLOWED] = first + 1, last[FOLLOWED] + 1
+            k = _recalled(model, known.own.found[: int(last[KEPT])], x, actions)
+            actions, last[FOLLOWED] = actions[k : k + 1], last[FOLLOWED] + 1
+            copy(action, actions[0])
         if last[FOLLOWED] <= FOLLOW_UPS:
-            last[CHOICE] = first + _searched(model, plan, known, x, actions[first:end])
+            _search(model, plan, data_of(known), known.own, known.inverse, known.seen[0], x, actions)
         last[OFFER] = offer
-    copy(a, actions[int(last[CHOICE]) % len(actions)])
+    copy(a, action)
     return last[RADIUS]
 
 
 @lean
-def _searched(model: Model, plan: Schedule, known: Knowledge, x: Array, actions: Array) -> int:
-    """The action whose best case over the set is highest. It keeps each best case's θ, while there is room."""
-    own, found, last = known.own
-    fit(model, known, own.search, 0.0, own.best)
-    most = level(plan, known, own)
-    last[RADIUS] = math.sqrt(2 * max(most - own.best.loss[0], 0.0))
-    choice, highest, theta = 0, -math.inf, own.search.point.theta
-    for k in range(len(actions)):
-        climb(model, known, own.search, own.best, most, x, actions[k], 1.0)
-        value = height(model, theta, x, actions[k])
+def _search(
+    model: Model,
+    plan: Schedule,
+    data: Data,
+    own: Optimist,
+    inverse: Array,
+    seen: float,
+    x: Array,
+    actions: Array,
+) -> None:
+    """Fill `own.action` with the one whose best case over the set is highest, and keep the best cases' θ."""
+    search, best, point = own.sequence[:3]
+    found, last, action = own[1:]
+    fit(model, data, search, 0.0, best)
+    most, highest = level(plan, own.sequence, seen), -math.inf
+    last[RADIUS] = math.sqrt(2 * max(most - best.loss[0], 0.0))
+    belief = Belief(best.theta, inverse, last[RADIUS], False)
+    for k in range(len(actions) or ALTERNATIONS):
+        if model.continuum is not None and len(actions) == 0:  # from the nearest ellipsoid's choice
+            model.continuum.optimistic(belief, x, search.scratch, action)
+            belief = Belief(point.theta, inverse, 0.0, False)
+        a = actions[k] if len(actions) else action
+        climb(model, data, search, best, most, x, a, 1.0, point)
+        value = height(model, point.theta, x, a)
         if math.isnan(value):
             raise InputError("the reward is undefined in Θ, for some action")
         if last[KEPT] < len(found) - FOLLOW_UPS or value > highest:
             last[KEPT] = min(last[KEPT] + 1, len(found))
-            copy(found[int(last[KEPT]) - 1], theta)
+            copy(found[int(last[KEPT]) - 1], point.theta)
         if value > highest:
-            choice, highest = k, value
-    return choice
+            copy(action, a)
+            highest = value
 
 
 @lean
@@ -125,10 +141,11 @@ def _observe(model: Model, plan: Schedule, known: Knowledge, x: Array, a: Array,
 
 
 def _start(instance: Instance, plan: Schedule) -> Optimist:
-    return Optimist(Sequence.of(instance), np.zeros((MOST_KEPT, instance.start.size)), np.zeros(6))
+    found = np.zeros((MOST_KEPT, instance.start.size))
+    return Optimist(Sequence.of(instance), found, np.zeros(5), np.zeros(instance.actions.shape[1]))
 
 
-LIKELIHOOD = Method(_start, _observe, _decide)
+LIKELIHOOD = Method(_start, _observe, _decide, searches_continuum=True)
 
 
 def doo_likelihood(instance: Instance, doo: Schedule) -> Schedule:

@@ -12,13 +12,19 @@ from numpy import ndarray as Array
 
 from regretlab.compiled import formula, lean
 from regretlab.extras.likelihood import quadratic
-from regretlab.parametric.model import Model
-from regretlab.parametric.numerics.linalg import add, clear, copy, dot, norm_in, rescale
-from regretlab.parametric.oracle import Knowledge
+from regretlab.parametric.model import Model, Region
+from regretlab.parametric.numerics.linalg import Scratch, add, clear, copy, dot, norm_in, rescale
 
 MOST_STEPS = 60
 DAMPING = 1e-10  # on the diagonal of V, relative to it and to the prior's, since V may be singular
 MOST_PULL = 1e6  # a pull this many times what the level allows leaves only Θ to stop θ
+
+
+class Data(NamedTuple):
+    """The model's statistics, as `oracle.Knowledge` holds them."""
+
+    memory: Array
+    records: int
 
 
 class Point(NamedTuple):
@@ -37,27 +43,29 @@ class Point(NamedTuple):
 class Search(NamedTuple):
     """A search's fixed terms, and its room to work."""
 
+    region: Region
     prior: float  # the precision of a Gaussian prior as wide as Θ, in the units of V
     tolerance: float  # on the loss
     mode: Array  # the prior's
-    point: Point
+    scratch: Scratch
     origin: Array
     step: Array
     slope: Array  # of the height
     target: Array
 
     @classmethod
-    def of(cls, mode: Array, prior: float, tolerance: float) -> Self:
-        return cls(prior, tolerance, np.array(mode, float), Point.at(mode), *np.zeros((4, mode.size)))
+    def of(cls, region: Region, mode: Array, prior: float, tolerance: float) -> Self:
+        terms = Region(*map(float, region)), prior, tolerance, np.array(mode, float)
+        return cls(*terms, Scratch.of(mode.size), *np.zeros((4, mode.size)))
 
 
 @lean
-def evaluate(model: Model, known: Knowledge, search: Search, ridge: float, point: Point) -> None:
+def evaluate(model: Model, data: Data, search: Search, ridge: float, point: Point) -> None:
     """Fill in the rest of the point from its θ. The loss gains ½·ridge·‖θ − mode‖²."""
     theta, loss, score, matrix = point
     clear(score)
     clear(matrix)
-    loss[0] = model.statistics.moments(model, known.memory, known.records[0], theta, score, matrix)
+    loss[0] = model.statistics.moments(model, data.memory, data.records, theta, score, matrix)
     for i in range(theta.size):
         loss[0] += ridge * (theta[i] - search.mode[i]) ** 2 / 2
         score[i] -= ridge * (theta[i] - search.mode[i])
@@ -65,17 +73,17 @@ def evaluate(model: Model, known: Knowledge, search: Search, ridge: float, point
 
 
 @lean
-def fit(model: Model, known: Knowledge, search: Search, ridge: float, point: Point) -> None:
+def fit(model: Model, data: Data, search: Search, ridge: float, point: Point) -> None:
     """Move the point to the least loss in Θ."""
-    evaluate(model, known, search, ridge, point)
+    evaluate(model, data, search, ridge, point)
     for _step in range(MOST_STEPS):
-        quadratic.prepare(known.region, point.matrix, known.scratch)
-        if -_rise(known, search, point, 0.0) <= search.tolerance / 100:
+        quadratic.prepare(search.region, point.matrix, search.scratch)
+        if -_rise(search, point, 0.0) <= search.tolerance / 100:
             return
         before = point.loss[0]
         copy(search.origin, point.theta)
         for halvings in range(40):
-            _move(model, known, search, ridge, point, 0.5**halvings)
+            _move(model, data, search, ridge, point, 0.5**halvings)
             if point.loss[0] <= before:
                 break
         if point.loss[0] == before:
@@ -84,14 +92,21 @@ def fit(model: Model, known: Knowledge, search: Search, ridge: float, point: Poi
 
 @lean
 def climb(
-    model: Model, known: Knowledge, search: Search, best: Point, level: float, x: Array, a: Array, sign: float
+    model: Model,
+    data: Data,
+    search: Search,
+    best: Point,
+    level: float,
+    x: Array,
+    a: Array,
+    sign: float,
+    point: Point,
 ) -> None:
-    """Move `search.point` to the highest reward, or for a sign of −1 the lowest, with a loss within `level`.
+    """Move the point to the highest reward, or for a sign of −1 the lowest, with a loss within `level`.
 
     It starts at the best fit. Each step solves the problem for the loss's quadratic model, and it stops once
     that model has foretold the result of a step.
     """
-    point = search.point
     copy(point.theta, best.theta)
     copy(point.score, best.score)
     for i in range(point.theta.size):
@@ -102,12 +117,12 @@ def climb(
         _fill_slope(model, point.theta, x, a, sign, search.slope)
         if not dot(search.slope, search.slope) > 0:
             break
-        pull = _pull_to(level - point.loss[0], room, known, search, point)
-        before, foretold = point.loss[0], point.loss[0] + _rise(known, search, point, pull)
+        pull = _pull_to(level - point.loss[0], room, search, point)
+        before, foretold = point.loss[0], point.loss[0] + _rise(search, point, pull)
         copy(search.origin, point.theta)
         halvings, gain = 0, 0.0
         for halvings in range(40):
-            _move(model, known, search, 0.0, point, 0.5**halvings)
+            _move(model, data, search, 0.0, point, 0.5**halvings)
             gain = sign * height(model, point.theta, x, a) - high
             if point.loss[0] - before - pull * gain <= search.tolerance / 100:
                 break
@@ -132,28 +147,28 @@ def _fill_slope(model: Model, theta: Array, x: Array, a: Array, sign: float, slo
 
 
 @lean
-def _move(model: Model, known: Knowledge, search: Search, ridge: float, point: Point, share: float) -> None:
+def _move(model: Model, data: Data, search: Search, ridge: float, point: Point, share: float) -> None:
     copy(point.theta, search.origin)
     add(point.theta, search.step, share)
-    quadratic.hold(known.region, point.theta)
-    evaluate(model, known, search, ridge, point)
+    quadratic.hold(search.region, point.theta)
+    evaluate(model, data, search, ridge, point)
 
 
 @lean
-def _rise(known: Knowledge, search: Search, point: Point, pull: float) -> float:
+def _rise(search: Search, point: Point, pull: float) -> float:
     """Fill `step` with the one that minimises the modelled loss less pull × height. The loss's rise on it."""
     copy(search.target, point.score)
     if pull:
         add(search.target, search.slope, pull)
-    quadratic.best_step(known.region, point.matrix, search.target, point.theta, known.scratch, search.step)
+    quadratic.best_step(search.region, point.matrix, search.target, point.theta, search.scratch, search.step)
     return norm_in(point.matrix, search.step) ** 2 / 2 - dot(point.score, search.step)
 
 
 @lean
-def _pull_to(allowed: float, room: float, known: Knowledge, search: Search, point: Point) -> float:
+def _pull_to(allowed: float, room: float, search: Search, point: Point) -> float:
     """The pull at which the modelled loss rises by `allowed`. That rise grows about as the pull's square."""
-    quadratic.prepare(known.region, point.matrix, known.scratch)
-    least = _rise(known, search, point, 0.0)
+    quadratic.prepare(search.region, point.matrix, search.scratch)
+    least = _rise(search, point, 0.0)
     if least >= allowed:
         return 0.0
     slope, goal = search.slope, math.sqrt(allowed - least)
@@ -161,7 +176,7 @@ def _pull_to(allowed: float, room: float, known: Knowledge, search: Search, poin
     most = MOST_PULL * max(usual, math.sqrt(room * search.prior / dot(slope, slope)))
     low, below, high, above, pull, side = 0.0, -goal, math.inf, 0.0, usual, 0
     for _try in range(100):
-        excess = math.sqrt(max(_rise(known, search, point, pull) - least, 0.0)) - goal
+        excess = math.sqrt(max(_rise(search, point, pull) - least, 0.0)) - goal
         if abs(excess) * goal <= search.tolerance / 20 or (excess < 0 and pull >= most):
             break
         if excess < 0:  # the Illinois method: an end that has stood twice counts for half

@@ -12,7 +12,7 @@ from numpy import ndarray as Array
 
 from regretlab.compiled import formula, lean
 from regretlab.extras.likelihood import quadratic
-from regretlab.extras.likelihood.search import Point, Search, fit
+from regretlab.extras.likelihood.search import Data, Point, Search, fit
 from regretlab.parametric import oracle
 from regretlab.parametric.links import Link
 from regretlab.parametric.model import Instance, Model
@@ -29,6 +29,7 @@ WEIGHTS = np.exp(-(NODES**2) / 2) / np.exp(-(NODES**2) / 2).sum()
 class Sequence(NamedTuple):
     search: Search
     best: Point  # the best fit in Θ, when it was last asked for
+    point: Point  # where the last search ended
     forecast_loss: Array  # one number, as are the next two
     gained: Array  # the growth of ln det V since the estimate was last fitted
     renewals: Array  # how often it has been
@@ -37,9 +38,14 @@ class Sequence(NamedTuple):
     def of(cls, instance: Instance, tolerance: float = TOLERANCE) -> Self:
         region, unit = instance.region, instance.dispersion**2
         variance = min(region.radius**2 / instance.start.size, (region.high - region.low) ** 2 / 4)
-        search = Search.of(instance.start, unit / variance, unit * tolerance)
+        search = Search.of(region, instance.start, unit / variance, unit * tolerance)
         quadratic.hold(region, search.mode)
-        return cls(search, Point.at(search.mode), *np.zeros((3, 1)))
+        return cls(search, Point.at(search.mode), Point.at(search.mode), *np.zeros((3, 1)))
+
+
+@lean
+def data_of(known: Knowledge) -> Data:
+    return Data(known.memory, known.records[0])
 
 
 @lean
@@ -55,10 +61,10 @@ def renew(model: Model, plan: Schedule, known: Knowledge, sequence: Sequence) ->
     enough = min(known.estimate.size * math.log1p(plan.refit), math.log(2))
     if known.seen[0] < known.due[0] and sequence.gained[0] <= enough:
         return
-    search, point = sequence.search, sequence.search.point
+    search, point = sequence.search, sequence.point
     copy(point.theta, known.estimate)
     quadratic.hold(known.region, point.theta)
-    fit(model, known, search, search.prior, point)
+    fit(model, data_of(known), search, search.prior, point)
     copy(known.estimate, point.theta)
     invert(point.matrix, known.scratch.product, known.inverse)
     known.fits[FitStatus.REGULAR.value] += 1

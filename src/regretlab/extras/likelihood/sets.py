@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from regretlab.compiled import lean
 from regretlab.extras.likelihood import policies, sequence
-from regretlab.extras.likelihood.search import Point, Search, climb, evaluate, fit
+from regretlab.extras.likelihood.search import Data, Point, Search, climb, evaluate, fit
 from regretlab.extras.likelihood.sequence import Sequence
 from regretlab.inputs import InputError
 from regretlab.parametric.bounds import reward
@@ -19,7 +19,6 @@ from regretlab.parametric.design import Design
 from regretlab.parametric.model import Instance, Model
 from regretlab.parametric.numerics.arrays import floats
 from regretlab.parametric.numerics.entry import compiled_for
-from regretlab.parametric.numerics.linalg import Scratch
 from regretlab.parametric.numerics.tallies import Full, enlarged
 from regretlab.parametric.oracle import Knowledge, contains
 from regretlab.parametric.robust import Decision, UncertaintySet
@@ -33,7 +32,7 @@ FINER = 1e-6  # than the tolerance during play
 class LikelihoodSet(UncertaintySet):
     """{θ in Θ : its loss ≤ `level`}. The ellipsoid only approximates it, around the best fit in Θ."""
 
-    known: Knowledge
+    data: Data
     search: Search
     best: Point
     level: float
@@ -62,22 +61,22 @@ class LikelihoodSet(UncertaintySet):
                 break
             except Full:
                 known = known._replace(memory=enlarged(instance.model, known.memory))
-        level = policies.level(plan, known, own)
+        level = policies.level(plan, own, known.seen[0])
         if not (room := level - own.best.loss[0]) >= 0:
             return None
         nearest = Ellipsoid(own.best.theta, own.best.matrix, math.sqrt(2 * room))
-        return cls(instance, nearest, known=known, search=fine, best=own.best, level=level)
+        return cls(instance, nearest, data=sequence.data_of(known), search=fine, best=own.best, level=level)
 
     def _holds(self, theta: Array) -> bool:
         point = Point.at(theta)
-        compiled_for(evaluate, _with_loss(self.instance))(self.known, self.search, 0.0, point)
-        return bool(contains(self.known.region, theta) and point.loss[0] <= self.level)
+        compiled_for(evaluate, _with_loss(self.instance))(self.data, self.search, 0.0, point)
+        return bool(contains(self.search.region, theta) and point.loss[0] <= self.level)
 
     def _extremes(self, sign: int, exact: bool, x: Array, actions: Array) -> Array:
         if not exact:
             raise InputError("exact: the likelihood set has no linearised form, so leave this out")
-        values, known = np.empty(len(actions)), self.known._replace(scratch=Scratch.of(self.estimate.size))
-        search = known, deepcopy(self.search), self.best, self.level, float(sign)  # with its own room to work
+        values, point = np.empty(len(actions)), Point.at(self.estimate)
+        search = self.data, deepcopy(self.search), self.best, self.level, float(sign), point
         compiled_for(_climb_each, _with_loss(self.instance))(*search, floats(x), floats(actions), values)
         return values
 
@@ -102,21 +101,22 @@ def _absorb(
     """Observe the rows not yet recorded, and bring the best fit up to date."""
     for i in range(known.records[0], y.size):
         sequence.observe(model, plan, known, own, x[i], a[i], y[i])
-    fit(model, known, fine, 0.0, own.best)
+    fit(model, sequence.data_of(known), fine, 0.0, own.best)
 
 
 @lean
 def _climb_each(
     model: Model,
-    known: Knowledge,
+    data: Data,
     search: Search,
     best: Point,
     level: float,
     sign: float,
+    point: Point,
     x: Array,
     actions: Array,
     values: Array,
 ) -> None:
     for k in range(len(actions)):
-        climb(model, known, search, best, level, x, actions[k], sign)
-        values[k] = reward(model, search.point.theta, x, actions[k])
+        climb(model, data, search, best, level, x, actions[k], sign, point)
+        values[k] = reward(model, point.theta, x, actions[k])
