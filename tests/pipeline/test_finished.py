@@ -8,7 +8,7 @@ from running import ROOT, edit
 from study_columns import DOCUMENTED
 
 from regretlab import InputError, load_study
-from regretlab.pipeline import jobs
+from regretlab.pipeline import shards
 from regretlab.pipeline.aggregate import aggregate
 from regretlab.pipeline.config import check_ready, load_run
 from regretlab.pipeline.tables import read_claims
@@ -31,7 +31,9 @@ def planned(name, **settings):
 
 def finish(name, **settings):
     run, study = planned(name, **settings)
-    jobs.simulate(study.tasks, name, 0, run.layout)
+    for shard, task in study.tasks.items():
+        if not (file := run.layout.shard(name, shard)).exists():
+            shards.write(task.run(0), task, 0, file)
     aggregate(study, run.scale, run.layout, study.fingerprint)
     return read_claims(run.layout.table(name, "claims"))
 

@@ -61,6 +61,7 @@ class FileRadius:
     def check(self, terms: Terms) -> None:
         """The loop calls it through a pointer, behind which a failure could not be explained."""
         _values(self.module, terms)
+        _kernel(self.module)
 
     def check_for_leaps(self, terms: Terms) -> None:
         if (least := min(_values(self.module, terms))) < terms.dispersion:

@@ -69,7 +69,9 @@ def _climb(model: Model, belief: Belief, x: Array, a: Array, near: float, far: f
 def _height(model: Model, belief: Belief, x: Array, a: Array, action: float) -> float:
     a[0] = action
     if model.exact_rank is not None and (belief.exact or belief.radius == 0):
-        return model.exact_rank(belief.estimate, belief.inverse, belief.radius, x, a)
-    if math.isnan(value := bound(model, belief, x, a)):
+        value = model.exact_rank(belief.estimate, belief.inverse, belief.radius, x, a)
+    else:
+        value = bound(model, belief, x, a)
+    if math.isnan(value):
         raise InputError("the reward or its gradient is undefined at the estimate, for some action")
     return value
