@@ -20,8 +20,9 @@ TWO = {"runs": 2}
 ONLINE = {"growth": TWO, "exact": TWO, "long": TWO}
 FEW = {  # the fewest allowed, or where a replicate is quick, enough to be timed
     "counterexamples": {"runs": 20},
-    "coverage": {"fixed_runs": 100, "online_runs": 4, "far_runs": 4},
+    "coverage": {"fixed_runs": 100, "online_runs": 4, "likelihood_runs": 4, "far_runs": 4},
     "regret": ONLINE | {"paper": TWO, "dimensions": TWO, "engines": TWO},
+    "benchmark": TWO,
     "approximation": {"runs": 2, "lemma_2_runs": 50},
     "robust": {"runs": 8},
     "applications": ONLINE | {"waits": TWO},

@@ -115,8 +115,8 @@ def peers() -> Iterator[Row]:
 def speeds() -> Iterator[Row]:
     """The plain loop is timed on its first rounds after the warm-up, which is left out."""
     yield "instance", "policy", "rounds/s", "plain NumPy loop", "speed-up"
-    for name in INSTANCES:
-        for policy in POLICIES:
+    for name in twins.TWINS:
+        for policy in twins.POLICIES:
             slow = policy == "doo-exact" and name in ("rank-one", "queue")
             rounds, few = (EXACT_ROUNDS, PLAIN_ROUNDS // 5) if slow else (ROUNDS, 3 * PLAIN_ROUNDS)
             speed = rounds / seconds(simulation(name, policy, rounds))
@@ -139,7 +139,7 @@ def by_hand() -> Iterator[Row]:
             learner.observe(*observation)
 
     yield "instance", "rounds/s"
-    for name in INSTANCES:
+    for name in twins.TWINS:
         instance, plan = prepare(name, "doo", ROUNDS, {})
         trace = run(instance, plan, NAMES, trace=True).trace
         observations = list(zip(trace.actions, trace.responses, trace.contexts, strict=True))[:ROUNDS]
@@ -149,10 +149,18 @@ def by_hand() -> Iterator[Row]:
 def leaps() -> Iterator[Row]:
     """The longest horizon that each reaches with the paper's radius, after the instance's own warm-up."""
     yield "instance", "rounds", "seconds"
-    for name in INSTANCES:
+    for name in twins.TWINS:
         power = {"logistic": 22, "queue": 15}.get(name, 30)
         play = runner(name, "doo", 10**power, {"engine": "leap", "radius": "paper"})
         yield f"`{name}`", f"1e{power}", f"{seconds(partial(play, NAMES)):.2f}"
+
+
+def on_the_disc() -> Iterator[Row]:
+    cases = [{"bound": 4}, {"bound": 10}, {"bound": 6, "dimension": 5}]
+    yield "policy", *(f"S = {case['bound']}, d = {case.get('dimension', 2)}" for case in cases)
+    for policy in ("doo-likelihood", "ofuglb", "glm-ucb"):
+        times = (seconds(simulation("logistic-disc", policy, 4000, **case)) for case in cases)
+        yield f"`{policy}`", *(f"{time:.2f}" for time in times)
 
 
 def peak_kilobytes(work: Callable[[], object]) -> float:
@@ -165,7 +173,7 @@ def peak_kilobytes(work: Callable[[], object]) -> float:
 
 def growth() -> Iterator[Row]:
     yield "instance", "time ratio", f"peak kB at {ROUNDS:,}", f"at {10 * ROUNDS:,}"
-    for name in (*INSTANCES, PROJECT / next(iter(LIKE_BUILT_INS))):
+    for name in (*twins.TWINS, PROJECT / next(iter(LIKE_BUILT_INS))):
         short, long = (simulation(name, "doo", rounds) for rounds in (ROUNDS, 10 * ROUNDS))
         ratio = seconds(long) / seconds(short)
         yield f"`{Path(name).name}`", f"{ratio:.1f}", *(f"{peak_kilobytes(w):,.0f}" for w in (short, long))
@@ -184,6 +192,7 @@ TABLES = {
     "Every instance and policy": speeds,
     "DOO in a `Learner`, driven from Python": by_hand,
     "One run of DOO on the leap engine": leaps,
+    "Seconds for 4,000 rounds of `logistic-disc`": on_the_disc,
     "Ten times the rounds of DOO": growth,
     "A model in a file, under DOO": own_models,
 }

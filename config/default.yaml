@@ -12,6 +12,7 @@ coverage:
   fixed_runs: 2000
   horizon: 1000
   online_runs: 300
+  likelihood_runs: 1000
   radii: []  # radii of your own, as paths that end in .py
   far_for: [linear, logistic, single-index]  # those of the instances on which Theorem 2 is judged in leaps
   far_horizon: 1e12
@@ -19,7 +20,7 @@ coverage:
 
 regret:
   instances: [linear, single-index, logistic, arms] # or a model of your own, as a path that ends in .py
-  policies: [doo, greedy, thompson, explore-commit, uniform] # also doo-exact, or a policy's file
+  policies: [doo, doo-likelihood, greedy, thompson, explore-commit, uniform] # also doo-exact, or a policy's file
   delta: 0.05
   growth: { horizon: 1e5, runs: 16 }
   exact: { horizon: 1e5, runs: 3 } # for doo-exact
@@ -34,6 +35,16 @@ regret:
     growths: [0.1, 1] # besides the usual 0.01
   rounds_per_shard: 2.4e7
   one_shard_per_instance: false
+
+benchmark:
+  bounds: [4, 6, 8, 10]  # S
+  dimensions: [3, 5]  # besides the published 2
+  dimensions_bound: 6
+  horizon: 4000
+  delta: 0.05
+  runs: 32
+  runs_per_shard: 16
+  policies: []  # policies of your own, as paths that end in .py
 
 approximation:
   instances: [logistic, rank-one, queue]  # for least squares every gap is zero

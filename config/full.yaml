@@ -10,11 +10,12 @@ coverage:
   fixed_runs: 6000
   horizon: 1e4
   online_runs: 900
+  likelihood_runs: 2000
   far_horizon: 1e15
   far_runs: 1000
 
 regret:
-  policies: [doo, doo-exact, greedy, thompson, explore-commit, uniform]
+  policies: [doo, doo-exact, doo-likelihood, greedy, thompson, explore-commit, uniform]
   growth: { horizon: 1e6, runs: 48 }
   exact: { horizon: 1e6, runs: 10 }
   long: { horizon: 1e7, runs: 12 }
@@ -22,6 +23,10 @@ regret:
   dimensions: { values: [8, 16, 32, 64], horizon: 1e18, runs: 5 }
   engines: { horizon: 1e5, runs: 400 }
   rounds_per_shard: 5e7
+
+benchmark:
+  runs: 160
+  runs_per_shard: 80
 
 approximation:
   sizes: [200, 630, 2000, 6300, 20000, 63000]

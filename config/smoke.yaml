@@ -10,11 +10,13 @@ coverage:
   fixed_runs: 30
   horizon: 200
   online_runs: 10
+  likelihood_runs: 10
   far_for: [linear]
   far_runs: 4
 
 regret:
   instances: [linear, logistic, arms]
+  policies: [doo, greedy, thompson, explore-commit, uniform]
   growth: { horizon: 4000, runs: 3 }
   exact: { horizon: 4000, runs: 2 }
   long: { horizon: 12649, runs: 2 }
@@ -22,6 +24,11 @@ regret:
   dimensions: { values: [4, 8], runs: 2 }
   engines: { instances: [linear], horizon: 1000, runs: 4 }
   one_shard_per_instance: true
+
+benchmark:
+  bounds: [4, 10]
+  dimensions: [3]
+  runs: 2
 
 approximation:
   instances: [logistic]

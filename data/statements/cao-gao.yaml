@@ -170,6 +170,11 @@ statements:
     rests_on: [corollary-1]
     repair: Square the least weight, and use the repaired radius of Theorem 1.
     repair_basis: proved
+  remark-on-slopes:
+    says: Appendix A's bound grows as the root of the ratio of the link's greatest slope to its least, where GLM-UCB's grows as that ratio.
+    rests_on: [proposition-1]
+    repair: It holds for the repaired bound's term in √N. The warm-up grows as the fourth power of the ratio.
+    repair_basis: proved
   example-4:
     says: In the given example, which breaks Assumption 4 and has θ* > 0, no policy has sublinear regret.
     errata: [16]

@@ -23,6 +23,7 @@ NAVY = "#12305c"
 COLOURS = {
     **{"doo": BLUE, "doo-exact": SKY, "greedy": RED, "thompson": GREEN},
     **{"explore-commit": PURPLE, "uniform": GREY},
+    **{"doo-likelihood": ORANGE, "ofuglb": NAVY, "glm-ucb": BROWN, "doo-paper": SKY},
     **{"quadrisection": GREEN, "central": BLUE, "local": RED},
     **{"batched-central": SKY, "batched-local": ORANGE, "private-doo": PURPLE, "private-greedy": BROWN},
     **{"linear": BLUE, "arms": ORANGE, "logistic": GREEN, "rank-one": PURPLE, "queue": RED},

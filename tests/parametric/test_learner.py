@@ -3,6 +3,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import twins
+from itertools import product
 import statsmodels.api as sm
 from numba import cloudpickle
 from scipy.special import expit
@@ -17,8 +19,9 @@ from regretlab.running.learner import Learner
 from regretlab.streams import stream
 
 
-@pytest.mark.parametrize("policy", POLICIES)
-@pytest.mark.parametrize("name", ["logistic", "queue"])
+@pytest.mark.parametrize(
+    ("name", "policy"), [*product(["logistic"], POLICIES), *product(["queue"], twins.POLICIES)]
+)
 def test_step_by_step_it_decides_as_the_loop(name, policy):
     instance = make_instance(name)
     horizon = instance.warm_up + 40

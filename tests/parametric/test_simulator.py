@@ -35,7 +35,7 @@ def assert_twins_agree(name, policy, settings, rounds=60):
     assert result.regret[0] == pytest.approx(regret, rel=1e-4)
 
 
-@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("policy", twins.POLICIES)
 @pytest.mark.parametrize(("name", "settings"), CASES)
 def test_each_policy_decides_as_its_twin(name, settings, policy):
     assert_twins_agree(name, policy, settings)

@@ -196,6 +196,7 @@ class Queue(Logistic):
 
 TWINS = {"linear": Linear, "arms": Linear, "logistic": Logistic, "rank-one": RankOne, "queue": Queue}
 TWINS["single-index"] = SingleIndex
+POLICIES = ["doo", "doo-exact", "greedy", "thompson", "explore-commit", "uniform"]
 
 
 def radius_of(name, twin, matrix, n, horizon, delta=0.05):

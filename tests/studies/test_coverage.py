@@ -17,7 +17,7 @@ from regretlab.parametric.model import Region
 
 SETTINGS = {
     **{"instances": ["linear"], "delta": 0.05, "sizes": [200], "dimensions": [2], "kappas": [0.25]},
-    **{"fixed_runs": 2, "horizon": 200, "online_runs": 2},
+    **{"fixed_runs": 2, "horizon": 200, "online_runs": 2, "likelihood_runs": 2},
     **{"far_for": [], "far_horizon": 10**12, "far_runs": 4},
 }
 MODEL = """

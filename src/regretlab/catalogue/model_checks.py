@@ -45,7 +45,8 @@ def check(name_or_file: str | Path, on: Instance | None = None) -> list[str]:
     try:
         with explained(name) if isinstance(name, Path) else nullcontext(), np.errstate(all="ignore"):
             if model_files.is_policy(name) if isinstance(name, Path) else name in POLICIES:
-                return list(_policy_checks(name, on or make_instance("linear", actions=8)))
+                usual = make_instance("logistic") if name in POLICIES else make_instance("linear", actions=8)
+                return list(_policy_checks(name, on or usual))
             if isinstance(name, Path) and radius_files.is_radius(name) and not model_files.is_model(name):
                 return list(_radius_checks(name))
             return list(_model_checks(name))

@@ -15,6 +15,7 @@ from regretlab.evidence.verdicts import Claim, at_least
 from regretlab.parametric import theorems
 from regretlab.parametric.model import Instance
 
+from ..common import likelihood
 from ..common.data_sets import SMALL_FEATURES, SMALL_KAPPA, is_least_squares, with_features_of_length
 from ..common.filing import ASYMPTOTIC, Case, Hypotheses, against_all_of_theta, holds, labelled, one_of_each
 from .plan import Settings
@@ -38,10 +39,12 @@ def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.Da
         return per_group(runs, [*keys, "radius"], measures, columns=columns)
 
     online, far = data.get("online", NO_RUNS), data.get("far", NO_RUNS)
+    likely = data["likelihood_set"]
     irregular = rows_of(online, radius="chi2").set_index("instance")[["outside", "singular", "no_root"]] > 0
     return {
         "fixed": by_radius(data["fixed"], "instance", "resized", "n"),
         "online": by_radius(online, "instance").assign(n=settings.horizon),
+        "likelihood": by_radius(likely, "instance").merge(_last_round(likely, settings.delta)),
         "own-radii": by_radius(data.get("own_radius", NO_RUNS), "instance").assign(n=settings.horizon),
         "far": by_radius(far[far.radius != PICTURE], "instance").assign(n=float(settings.far_horizon)),
         "far-sizes": _sizes(rows_of(far, radius=PICTURE), settings.delta),
@@ -49,6 +52,15 @@ def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.Da
         "kappa-law": pd.DataFrame(_exact_coverage(settings), columns=["kappa", "radius", "estimate"]),
         "online-outcomes": irregular.groupby("instance").mean().reset_index(),
     }
+
+
+def _last_round(runs: pd.DataFrame, delta: float) -> pd.DataFrame:
+    """The slack in the last round alone, and the coverage of the near miss."""
+
+    def measures(own: pd.DataFrame) -> tuple[float, float]:
+        return 1 / own.last_ratio.quantile(1 - delta, "higher"), own.peeking_covers.mean()
+
+    return per_group(runs, ["instance"], measures, columns=["last_slack", "peeking"])
 
 
 def _sizes(runs: pd.DataFrame, delta: float) -> pd.DataFrame:
@@ -86,6 +98,9 @@ def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]
             yield from _theorem_2(case, online, settings.delta)
         if online:
             yield from _round_by_round(case, online, settings.delta)
+    groups = split(data["likelihood_set"], "instance")
+    worst = {"check": ALL_ROUNDS, "instance": f"the worst of {', '.join(groups)}", "figure": "coverage-online"}
+    yield likelihood.coverage_claim(list(groups.values()), settings.delta, **worst)
     if "own_radius" in data:
         yield from _own_radii(data["own_radius"], settings)
 

@@ -20,12 +20,12 @@ from ..common.data_sets import SMALL_KAPPA
 from ..common.filing import labelled
 from ..common.lists import EachOnce
 from . import shard
-from .own_radii import own_radius
+from .other_sets import likelihood_set, own_radius
 
 TITLE = "Does the uncertainty set hold the true parameter? (Lemmas 3 and 4, Theorems 1 and 2)"
 FIGURES = {
     "coverage-fixed": "On a fixed design, how often does each radius cover, and with what slack?",
-    "coverage-online": "On DOO's own design, do the practical radii cover in all rounds at once?",
+    "coverage-online": "On DOO's own design, which sets cover in all rounds at once, and with what slack?",
     "coverage-far": "When is Theorem 2's set smaller than Θ, and how much smaller could it be?",
     "coverage-kappa": "Does Theorem 1's radius survive small features?",
 }
@@ -51,6 +51,7 @@ class Settings(Strict):
     fixed_runs: Annotated[int, within(2, 10**6)]
     horizon: Annotated[int, within(1, 10**5)]
     online_runs: Annotated[int, within(2, 10**5)]
+    likelihood_runs: Annotated[int, within(2, 10**5)]
     radii: Annotated[list[Annotated[NameOrFile, AfterValidator(_of_a_user)]], EachOnce] = []
     far_for: list[Leaping]  # those of the `instances` on which Theorem 2 is judged in leaps
     far_horizon: Annotated[int, within(10**3, 10**15)]
@@ -96,6 +97,8 @@ def tasks(s: Settings) -> Iterator[list[Task]]:
                     Task(shard.far, instance=instance, horizon=s.far_horizon, delta=s.delta, replicates=far)
                 )
             yield job
+        for block in blocks(s.likelihood_runs, 1000):
+            yield [Task(likelihood_set, **shared, horizon=s.horizon, replicates=block)]
         for radius, block in product(s.radii, blocks(s.online_runs, 300)):
             yield [Task(own_radius, **shared, radius=radius, horizon=s.horizon, replicates=block)]
 

@@ -16,7 +16,7 @@ from regretlab.extras.likelihood.sequence import Sequence
 from regretlab.inputs import InputError
 from regretlab.parametric import radii
 from regretlab.parametric.bounds import reward
-from regretlab.parametric.model import Instance, Method, Model
+from regretlab.parametric.model import Constants, Instance, Method, Model
 from regretlab.parametric.models import linear
 from regretlab.parametric.numerics.linalg import Scratch, add_outer, copy, dot, multiply, norm_in
 from regretlab.parametric.oracle import Knowledge
@@ -29,14 +29,16 @@ class Unweighted(NamedTuple):
 
 
 @formula
-def radius(terms: Terms, n: float, inverse: Array, scratch: Scratch) -> float:
+def radius_of(c: Constants, n: float, horizon: float, delta: float) -> float:
     """Their ρ(t). A response that ranges over R is R/2-sub-Gaussian, so we write 2σ for R."""
-    c, logs = (
-        terms.constants,
-        math.log(max(n, 2.0)) * math.log(2 * terms.constants.dimension * terms.horizon / terms.delta),
-    )
+    logs = math.log(max(n, 2.0)) * math.log(2 * c.dimension * horizon / delta)
     factor = 4 * c.sigma * radii.eta_of(c.kappa_f, c.lambda_0) * c.slope_high / c.slope_low
     return factor * math.sqrt(2 * c.dimension * logs)
+
+
+@formula
+def radius(terms: Terms, n: float, inverse: Array, scratch: Scratch) -> float:
+    return radius_of(terms.constants, n, terms.horizon, terms.delta)
 
 
 @lean
