@@ -14,7 +14,7 @@ from timer import seconds
 
 from regretlab.catalogue.markets import POLICIES
 from regretlab.evidence.intervals import mean
-from regretlab.pipeline.timing import machine
+from regretlab.pipeline.origin import here
 from regretlab.pricing.engines.step import BATCH
 from regretlab.pricing.search import SearchPolicy
 from regretlab.running.pricing import Experiment
@@ -144,7 +144,7 @@ def show(title: str, rows: Iterable[Row]) -> None:
 
 
 if __name__ == "__main__":
-    print(f"Processor time on one core of {machine()}, at ε = 1 unless given.")
+    print(f"Processor time on one core of {here().processor}, at ε = 1 unless given.")
     show(f"Step engine on `{MARKET}`, T = {HORIZON:,}", speeds())
     show(f"Ten times the customers, at {CUBES} cubes", scaling())
     show("One leap run at d = 1, with the theory's constants", leaps())
