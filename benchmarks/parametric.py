@@ -15,8 +15,7 @@ from typing import Any
 import numpy as np
 from timer import seconds
 
-from regretlab.catalogue.instances import INSTANCES
-from regretlab.catalogue.model_policies import POLICIES, make_policy
+from regretlab.catalogue.model_policies import make_policy
 from regretlab.compiled import formula
 from regretlab.kernel_cache import Cached
 from regretlab.parametric.model import Instance

@@ -1,11 +1,11 @@
 from copy import deepcopy
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
-import twins
-from itertools import product
 import statsmodels.api as sm
+import twins
 from numba import cloudpickle
 from scipy.special import expit
 

@@ -78,8 +78,12 @@ def test_the_set_and_its_bounds_are_those_of_a_grid(size):
     assert [theta in found for theta in GRID[::400]] == inside[::400].tolist()
     assert [4.1, 0] not in found
     rewards, bounds = expit(GRID[inside] @ offers.T), found.reward_bounds(offers)
-    assert (bounds.low <= rewards.min(axis=0) + 1e-6).all() and (rewards.max(axis=0) <= bounds.high + 1e-6).all()
-    np.testing.assert_allclose([bounds.low, bounds.high], [rewards.min(axis=0), rewards.max(axis=0)], atol=0.004)
+    assert (bounds.low <= rewards.min(axis=0) + 1e-6).all() and (
+        rewards.max(axis=0) <= bounds.high + 1e-6
+    ).all()
+    np.testing.assert_allclose(
+        [bounds.low, bounds.high], [rewards.min(axis=0), rewards.max(axis=0)], atol=0.004
+    )
     assert found.robust_decision(offers).certificate == pytest.approx(bounds.low.max())
 
 
@@ -106,7 +110,9 @@ def test_on_a_box_with_a_nonlinear_model_the_bounds_are_those_of_a_grid():
     kept = box[(f**2 / 2).sum(axis=1) - f @ y <= found.level]
     rewards, bounds = (kept @ x)[:, None] * (kept @ instance.actions.T), found.reward_bounds()
     assert 0 < len(kept) < len(box)
-    np.testing.assert_allclose([bounds.low, bounds.high], [rewards.min(axis=0), rewards.max(axis=0)], atol=0.003)
+    np.testing.assert_allclose(
+        [bounds.low, bounds.high], [rewards.min(axis=0), rewards.max(axis=0)], atol=0.003
+    )
 
 
 @given(st.floats(-6, 6), st.floats(0, 5))
@@ -116,7 +122,9 @@ def test_a_forecast_is_a_density(f, spread):
     assert sum(math.exp(-forecast_loss(LOGISTIC, 1.0, f, spread, y)) for y in (0, 1)) == pytest.approx(1)
 
     def density(y):  # the loss leaves out the terms that are free of θ
-        return math.exp(-(forecast_loss(IDENTITY, 0.5, f, spread, y) + y**2 / 2) / 0.25) / math.sqrt(math.pi / 2)
+        return math.exp(-(forecast_loss(IDENTITY, 0.5, f, spread, y) + y**2 / 2) / 0.25) / math.sqrt(
+            math.pi / 2
+        )
 
     assert quad(density, f - 30, f + 30, points=[f])[0] == pytest.approx(1)
 
@@ -170,7 +178,9 @@ def test_glm_ucb_has_its_papers_radius_and_choice():
         offers = rng.uniform(-0.7, 0.7, (10, 2))
         action = learner.decide(actions=offers)
         widths = np.sqrt((offers @ np.linalg.inv(matrix) * offers).sum(axis=1))
-        np.testing.assert_array_equal(action, offers[np.argmax(expit(offers @ learner.estimate) + 0.8 * widths)])
+        np.testing.assert_array_equal(
+            action, offers[np.argmax(expit(offers @ learner.estimate) + 0.8 * widths)]
+        )
         learner.observe(action, float(rng.random() < expit(action @ DISC.theta)))
         matrix += np.outer(action, action)
     assert not learner.has_set

@@ -4,7 +4,7 @@ from parametric import twins
 from parametric.linucb import instance_for_coba, play_linucb
 
 from regretlab.catalogue.instances import make_instance
-from regretlab.catalogue.model_policies import POLICIES, make_policy
+from regretlab.catalogue.model_policies import make_policy
 from regretlab.inputs import InputError
 from regretlab.parametric.simulator import run
 from regretlab.running.mean_regret import mean_regret

@@ -143,7 +143,8 @@ def _likelihood_set(
     if found is None:
         raise NoEstimate(
             FitStatus.OUTSIDE,
-            f"no θ in Θ fits these data, so the likelihood set is empty. {advice}. Otherwise doubt the model, sigma, or the rows' order, which should be that in which they came",
+            f"no θ in Θ fits these data, so the likelihood set is empty. {advice}. Otherwise doubt the "
+            "model, sigma, or the rows' order, which should be that in which they came",
         )
     if not oracle.contains(Region(region.radius * (1 - 1e-9)), found.estimate):
         getLogger(__name__).warning(f"warning: the best fit lies on the edge of Θ. {advice}")

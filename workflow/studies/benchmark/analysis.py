@@ -5,7 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from regretlab.evidence.intervals import BAND, Interval, bootstrap, exactly, largest, paired_ratio, positive_mean
+from regretlab.evidence.intervals import (
+    BAND,
+    Interval,
+    bootstrap,
+    exactly,
+    largest,
+    paired_ratio,
+    positive_mean,
+)
 from regretlab.evidence.rates import rate, slope
 from regretlab.evidence.runs import by_run, per_group, rows_of, split
 from regretlab.evidence.verdicts import Claim, at_most, equals, magnitude
@@ -117,7 +125,9 @@ def _slope_ratios(bounds: list[float]) -> list[float]:
 
 def _guarantee(bound: float, settings: Settings, horizon: float = 0) -> Guarantee:
     """A uniform point of the disc has the second moment I/4."""
-    return proposition_1(_constants(bound), horizon or settings.horizon, settings.delta, Exploration(0.25, 0.25))
+    return proposition_1(
+        _constants(bound), horizon or settings.horizon, settings.delta, Exploration(0.25, 0.25)
+    )
 
 
 def _on_slopes(runs: pd.DataFrame, settings: Settings) -> Iterator[Claim]:

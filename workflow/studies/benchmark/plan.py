@@ -42,7 +42,10 @@ class Settings(Strict):
 
     @property
     def cases(self) -> list[tuple[float, int]]:
-        return [*((bound, 2) for bound in self.bounds), *((self.dimensions_bound, d) for d in self.dimensions)]
+        return [
+            *((bound, 2) for bound in self.bounds),
+            *((self.dimensions_bound, d) for d in self.dimensions),
+        ]
 
 
 def rehearse(settings: Settings) -> None:

@@ -45,7 +45,12 @@ def matches(
         plan = make_policy(name, instance, horizon, radius, delta)
         for replicate in replicates:
             result = run(instance, plan, (seed, "benchmark", float(bound), dimension, replicate), trace=True)
-            row = {"bound": bound, "dimension": dimension, "replicate": replicate, "regret": result.regret[-1]}
+            row = {
+                "bound": bound,
+                "dimension": dimension,
+                "replicate": replicate,
+                "regret": result.regret[-1],
+            }
             if policy == "doo-likelihood":
                 row |= likelihood.along(instance, result.trace, delta)
             if policy in (PAPERS, "glm-ucb"):

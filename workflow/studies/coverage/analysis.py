@@ -99,7 +99,11 @@ def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]
         if online:
             yield from _round_by_round(case, online, settings.delta)
     groups = split(data["likelihood_set"], "instance")
-    worst = {"check": ALL_ROUNDS, "instance": f"the worst of {', '.join(groups)}", "figure": "coverage-online"}
+    worst = {
+        "check": ALL_ROUNDS,
+        "instance": f"the worst of {', '.join(groups)}",
+        "figure": "coverage-online",
+    }
     yield likelihood.coverage_claim(list(groups.values()), settings.delta, **worst)
     if "own_radius" in data:
         yield from _own_radii(data["own_radius"], settings)
