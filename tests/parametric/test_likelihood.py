@@ -217,6 +217,13 @@ def test_the_estimate_stays_in_theta_where_the_root_runs_off():
     assert held.max() <= 10 < free.max()
 
 
+def test_with_no_warm_up_an_estimate_that_ran_off_comes_back_to_the_root():
+    """An early Newton step can land where the link is flat to 300 digits."""
+    for replicate in range(40):
+        trace = run(DISC, make_policy("doo-exact", DISC, 600, "paper"), (replicate,), trace=True).trace
+        assert np.linalg.norm(trace.estimates[-1] - DISC.theta) < 2
+
+
 def test_the_radius_and_the_policy_are_one_thing():
     by_policy = simulate("logistic-disc", "doo-likelihood", 200, 2)
     assert by_policy.equals(simulate("logistic-disc", "doo", 200, 2, radius="likelihood"))

@@ -1,5 +1,6 @@
 """The supervised-learning oracle (8): the root of Σ(Y − φ(f_θ))∇f_θ, on a data set or as data arrive."""
 
+import math
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -73,11 +74,37 @@ def contains(region: Region, theta: Array) -> bool:
 
 
 @lean
+def hold(region: Region, theta: Array) -> None:
+    """Move θ to the nearest point of Θ, a hair inside a ball so that rounding leaves it there."""
+    length, most = math.sqrt(dot(theta, theta)), (1 - 1e-15) * region.radius
+    if length > most:
+        rescale(theta, theta, most / length)
+    for i in range(theta.size):
+        theta[i] = min(max(theta[i], region.low), region.high)
+
+
+@lean
 def solve(model: Model, known: Knowledge) -> FitStatus:
-    """Move θ̂ to the root by Fisher scoring and renew V⁻¹, or on failure leave both alone."""
+    """Move θ̂ to the root and renew V⁻¹, or on failure leave both alone.
+
+    Far outside Θ a link may be too flat to lead anywhere, so a search that fails from there starts anew in Θ.
+    """
+    status = FitStatus.NO_ROOT
+    for attempt in range(1 if contains(known.region, known.estimate) else 2):
+        copy(known.scratch.vector, known.estimate)
+        if attempt:
+            hold(known.region, known.scratch.vector)
+        status = _score(model, known)
+        if status == FitStatus.REGULAR or status == FitStatus.OUTSIDE:
+            break
+    return status
+
+
+@lean
+def _score(model: Model, known: Knowledge) -> FitStatus:
+    """Fisher scoring, from the θ in `scratch.vector`."""
     work = known.scratch
     theta, score, step, matrix = work.vector, work.rotated_vector, work.unit, work.matrix
-    copy(theta, known.estimate)
     clear(step)
     ascent, units = 0.0, work.values
     for iteration in range(200):
@@ -114,7 +141,7 @@ def _has_settled(theta: Array, step: Array, units: Array) -> bool:
     moved, size = 0.0, 0.0
     for i in range(theta.size):
         moved, size = moved + units[i] * step[i] ** 2, size + units[i] * theta[i] ** 2
-    return dot(step, step) <= 1e-18 * (1 + dot(theta, theta)) and moved <= 1e-10 * (1 + size)
+    return dot(step, step) <= 1e-18 * (1 + dot(theta, theta)) < math.inf and moved <= 1e-10 * (1 + size)
 
 
 def fit(instance: Instance, contexts: ArrayLike, actions: ArrayLike, responses: ArrayLike) -> Root:

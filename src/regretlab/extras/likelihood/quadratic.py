@@ -71,13 +71,3 @@ def _pivot_first_wrong(
             held[i] = -1.0 if theta[i] + step[i] < region.low else 1.0
             return True
     return False
-
-
-@lean
-def hold(region: Region, theta: Array) -> None:
-    """Move θ to the nearest point of Θ, a hair inside a ball so that rounding leaves it there."""
-    length, most = math.sqrt(dot(theta, theta)), (1 - 1e-15) * region.radius
-    if length > most:
-        rescale(theta, theta, most / length)
-    for i in range(theta.size):
-        theta[i] = min(max(theta[i], region.low), region.high)

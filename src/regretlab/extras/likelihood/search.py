@@ -12,6 +12,7 @@ from numpy import ndarray as Array
 
 from regretlab.compiled import formula, lean
 from regretlab.extras.likelihood import quadratic
+from regretlab.parametric import oracle
 from regretlab.parametric.model import Model, Region
 from regretlab.parametric.numerics.linalg import Scratch, add, clear, copy, dot, norm_in, rescale
 
@@ -150,7 +151,7 @@ def _fill_slope(model: Model, theta: Array, x: Array, a: Array, sign: float, slo
 def _move(model: Model, data: Data, search: Search, ridge: float, point: Point, share: float) -> None:
     copy(point.theta, search.origin)
     add(point.theta, search.step, share)
-    quadratic.hold(search.region, point.theta)
+    oracle.hold(search.region, point.theta)
     evaluate(model, data, search, ridge, point)
 
 

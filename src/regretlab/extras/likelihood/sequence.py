@@ -11,7 +11,6 @@ import numpy as np
 from numpy import ndarray as Array
 
 from regretlab.compiled import formula, lean
-from regretlab.extras.likelihood import quadratic
 from regretlab.extras.likelihood.search import Data, Point, Search, fit
 from regretlab.parametric import oracle
 from regretlab.parametric.links import Link
@@ -39,7 +38,7 @@ class Sequence(NamedTuple):
         region, unit = instance.region, instance.dispersion**2
         variance = min(region.radius**2 / instance.start.size, (region.high - region.low) ** 2 / 4)
         search = Search.of(region, instance.start, unit / variance, unit * tolerance)
-        quadratic.hold(region, search.mode)
+        oracle.hold(region, search.mode)
         return cls(search, Point.at(search.mode), Point.at(search.mode), *np.zeros((3, 1)))
 
 
@@ -63,7 +62,7 @@ def renew(model: Model, plan: Schedule, known: Knowledge, sequence: Sequence) ->
         return
     search, point = sequence.search, sequence.point
     copy(point.theta, known.estimate)
-    quadratic.hold(known.region, point.theta)
+    oracle.hold(known.region, point.theta)
     fit(model, data_of(known), search, search.prior, point)
     copy(known.estimate, point.theta)
     invert(point.matrix, known.scratch.product, known.inverse)
@@ -79,7 +78,7 @@ def observe(
     renew(model, plan, known, sequence)
     f, spread = forecast(model, known, x, a)
     oracle.record(model, known, x, a, y, 1.0)  # first, since it raises when the memory is full
-    quadratic.hold(known.region, known.estimate)
+    oracle.hold(known.region, known.estimate)
     sequence.forecast_loss[0] += forecast_loss(model.link, plan.terms.dispersion, f, spread, y)
     sequence.gained[0] += math.log1p(model.link.slope(f) * spread**2)
 
