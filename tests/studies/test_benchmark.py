@@ -1,7 +1,5 @@
-import math
 from itertools import chain
 
-import numpy as np
 import pandas as pd
 import pytest
 from regretlab.studies.benchmark import analysis, plan, shard
@@ -36,21 +34,14 @@ def test_other_settings_are_not_compared_with_the_published_figures(runs):
     assert "ofuglb-as-published" not in judged(runs, delta=0.1)
 
 
-def test_the_remark_on_slopes_fails_with_the_two_policies_exchanged(runs):
-    rows, exchange = judged(runs), {"glm-ucb": shard.PAPERS, shard.PAPERS: "glm-ucb"}
-    assert rows["remark-on-slopes"].measured.estimate == pytest.approx(0.5)
-    assert rows["remark-on-slopes"].control.estimate == pytest.approx(1)
-    assert rows["width-in-slopes"].verdict == "supported"
-    assert judged(runs.replace({"series": exchange}))["width-in-slopes"].verdict == "contradicted"
+def test_the_bounds_have_the_exponents_that_the_remark_states(runs):
+    remark = judged(runs)["remark-on-slopes"]
+    assert [remark.measured.estimate, remark.control.estimate] == pytest.approx([0.5, 1])
 
 
-def test_the_summed_width_of_two_rounds():
-    """Both actions are at right angles to θ*, so φ′ = 1/4."""
-    instance = shard.disc(4, 2)
-    trace = run(instance, make_policy("doo", instance, 2), (0,), trace=True).trace
-    trace = trace._replace(played=np.array([[1, -1], [1, -1]]) / math.sqrt(2), radii=np.array([0, 3.0]))
-    assert shard.summed_width(instance, trace, False) == pytest.approx(3 * (1 + 1 / math.sqrt(2)))
-    assert shard.summed_width(instance, trace, True) == pytest.approx(3 / 4 * (1 + 1 / math.sqrt(1.25)))
+def test_the_claim_on_slopes_fails_with_the_two_policies_exchanged(runs):
+    exchanged = runs.replace({"series": {"glm-ucb-k": "doo-root-k", "doo-root-k": "glm-ucb-k"}})
+    assert judged(exchanged)["slopes-lower-regret"].measured.estimate > 1.5
 
 
 def test_the_replay_judges_the_set_that_fit_set_gives():

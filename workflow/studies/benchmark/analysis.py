@@ -14,7 +14,7 @@ from regretlab.evidence.intervals import (
     paired_ratio,
     positive_mean,
 )
-from regretlab.evidence.rates import rate, slope
+from regretlab.evidence.rates import slope
 from regretlab.evidence.runs import by_run, per_group, rows_of, split
 from regretlab.evidence.verdicts import Claim, at_most, equals, magnitude
 from regretlab.extras.likelihood import glm_ucb
@@ -23,7 +23,7 @@ from regretlab.parametric.theorems import Guarantee, proposition_1
 
 from ..common import likelihood
 from .plan import Settings
-from .shard import PAPERS, disc
+from .shard import STRIPPED, disc, slope_ratio
 
 # OFUGLB's mean regret over 10 runs at each S, which we read from a figure in its authors' repository,
 # nick-jhlee/logistic_bandit at commit 3af1000.
@@ -37,14 +37,16 @@ LAZY = "the sets are renewed at each 10% of growth; no warm-up"
 def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.DataFrame]:
     runs, bounds = data["matches"], settings.bounds
     regret = per_group(runs, [*CASE, "series"], lambda lost: positive_mean(lost, BAND), "regret")
-    widths = rows_of(runs, dimension=2).groupby(["series", "bound"]).width.mean().dropna().reset_index()
+    is_stripped = regret.series.isin(STRIPPED)
     slopes = pd.DataFrame({"bound": bounds, "slope_ratio": _slope_ratios(bounds)})
     return {
-        "regret": regret,
-        "over-ours": pd.DataFrame(_over_ours(runs), columns=[*CASE, "series", *Interval._fields]),
+        "regret": regret[~is_stripped],
+        "stripped": rows_of(regret[is_stripped], dimension=2),
+        "over-ours": pd.DataFrame(
+            _over_ours(runs[~runs.series.isin(STRIPPED)]), columns=[*CASE, "series", *Interval._fields]
+        ),
         "published": pd.DataFrame(_published(settings).items(), columns=["bound", "regret"]),
         "slopes": slopes.assign(warm_up=[_guarantee(bound, settings).warm_up for bound in bounds]),
-        "widths": widths,
     }
 
 
@@ -57,6 +59,10 @@ def _over_ours(runs: pd.DataFrame) -> Iterator[tuple]:
 def _ratio(runs: pd.DataFrame, policy: str, rival: str) -> Interval:
     lost = runs.pivot(index="replicate", columns="series", values="regret")
     return paired_ratio(lost[policy], lost[rival])
+
+
+def _worst_ratio(runs: pd.DataFrame, policy: str, rival: str) -> Interval:
+    return largest(_ratio(own, policy, rival) for own in split(runs, CASE).values())
 
 
 def _published(settings: Settings) -> dict[float, float]:
@@ -98,17 +104,14 @@ def _replication(runs: pd.DataFrame, published: dict[float, float]) -> Claim:
 
 
 def _against_ofuglb(runs: pd.DataFrame, cases: str) -> Claim:
-    def worst(policy: str) -> Interval:
-        return largest(_ratio(own, policy, "ofuglb") for own in split(runs, CASE).values())
-
     return Claim(
         claim="regretlab/likelihood-beats-ofuglb",
         check="doo-likelihood's regret over OFUGLB's, in the worst case",
         instance=f"logistic-disc, {cases}",
         form="practical",
         rule=at_most(0.65),
-        measured=worst("doo-likelihood"),
-        control=worst("doo"),
+        measured=_worst_ratio(runs, "doo-likelihood", "ofuglb"),
+        control=_worst_ratio(runs, "doo", "ofuglb"),
         near_miss="DOO with the logdet radius",
         departures=LAZY,
         figure="benchmark-regret",
@@ -120,7 +123,7 @@ def _constants(bound: float) -> Constants:
 
 
 def _slope_ratios(bounds: list[float]) -> list[float]:
-    return [c.slope_high / c.slope_low for c in map(_constants, bounds)]
+    return [slope_ratio(_constants(bound)) for bound in bounds]
 
 
 def _guarantee(bound: float, settings: Settings, horizon: float = 0) -> Guarantee:
@@ -133,7 +136,6 @@ def _guarantee(bound: float, settings: Settings, horizon: float = 0) -> Guarante
 def _on_slopes(runs: pd.DataFrame, settings: Settings) -> Iterator[Claim]:
     """The remark compares two bounds. GLM-UCB's is its radius times a factor that is free of the slopes."""
     bounds, ratios = settings.bounds, _slope_ratios(settings.bounds)
-    shared = {"rule": ROOT, "near_miss": "the same for GLM-UCB", "figure": "benchmark-slopes"}
     theirs = [glm_ucb.radius_of(_constants(bound), FAR, FAR, settings.delta) for bound in bounds]
     guarantees = [_guarantee(bound, settings, FAR) for bound in bounds]
     yield Claim(
@@ -147,16 +149,19 @@ def _on_slopes(runs: pd.DataFrame, settings: Settings) -> Iterator[Claim]:
             "the link's slope is positive on Θ": bool(np.isfinite(ratios).all()),
             "the warm-up ends before the horizon": all(each.warm_up < FAR for each in guarantees),
         },
-        **shared,
+        rule=ROOT,
+        near_miss="GLM-UCB's bound",
+        figure="benchmark-slopes",
     )
-    ours, rivals = (by_run(rows_of(runs, series=name), "bound", "width")[1] for name in (PAPERS, "glm-ucb"))
     yield Claim(
-        claim="regretlab/width-in-slopes",
-        check="exponent in the same ratio of the summed widths along a run with Appendix A's radius",
+        claim="regretlab/slopes-lower-regret",
+        check="regret of DOO with a radius of order √K over GLM-UCB's with one of order K, at the worst S",
         instance="logistic-disc",
         form="practical",
-        measured=rate(ratios, ours),
-        control=rate(ratios, rivals),
-        departures="no warm-up, so outside Proposition 1's event; slopes are taken at θ*",
-        **shared,
+        rule=at_most(1),
+        measured=_worst_ratio(runs, "doo-root-k", "glm-ucb-k"),
+        control=_worst_ratio(runs, "doo-k", "glm-ucb-k"),
+        near_miss="DOO with a radius of order K",
+        departures="K is the ratio of slopes; both radii have the χ² radius for their constants; no warm-up",
+        figure="benchmark-slopes",
     )

@@ -12,12 +12,12 @@ from regretlab.pipeline.tasks import Task, blocks
 from regretlab.registry import NameOrFile
 
 from ..common.lists import EachOnce, Increasing
-from .shard import OURS, RIVALS, SERIES, disc, matches
+from .shard import OURS, RIVALS, SERIES, STRIPPED, disc, matches
 
 TITLE = "The likelihood set against its rivals, on a published benchmark"
 FIGURES = {
     "benchmark-regret": "Does optimism over the likelihood set lose less than the best published policy?",
-    "benchmark-slopes": "Does Appendix A's set depend less on the link's slopes than GLM-UCB's?",
+    "benchmark-slopes": "Does Appendix A's better dependence on the link's slopes lower the regret?",
 }
 Bound = Annotated[Number, Field(ge=1.5, le=20)]
 
@@ -25,7 +25,7 @@ Bound = Annotated[Number, Field(ge=1.5, le=20)]
 def _of_a_user(policy: str | Path) -> Path:
     if not isinstance(policy, Path):
         raise ValueError("should be a policy's .py file: the built-in policies are always run")
-    if policy.stem in SERIES:
+    if policy.stem in {*SERIES, *STRIPPED}:
         raise ValueError(f"the name {policy.stem} is taken: rename the file")
     return policy
 

@@ -41,7 +41,7 @@ def along(instance: Instance, trace: Trace, delta: float) -> dict[str, Any]:
     true, level, peeking, least = losses.T
     with np.errstate(divide="ignore", invalid="ignore"):
         ratios = np.sqrt(np.maximum(true - least, 0) / np.maximum(level - least, 0))
-    worst = np.nanmax([0.0, *ratios])
+    worst = np.nanmax(ratios, initial=0.0)
     return {
         "in_event": True,
         "ratio": worst if (true <= level).all() else max(worst, math.nextafter(1, 2)),
