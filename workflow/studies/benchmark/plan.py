@@ -1,17 +1,17 @@
 """What the benchmark study runs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from regretlab.catalogue.model_checks import vouch_for
 from regretlab.inputs import Number, Probability, Strict, within
 from regretlab.pipeline.tasks import Task, blocks
 from regretlab.registry import NameOrFile
 
-from ..common.lists import EachOnce, Increasing
+from ..common.lists import EachOnce, Increasing, of_a_user
 from .shard import OURS, RIVALS, SERIES, STRIPPED, disc, matches
 
 TITLE = "The likelihood set against its rivals, on a published benchmark"
@@ -20,14 +20,7 @@ FIGURES = {
     "benchmark-slopes": "Does Appendix A's better dependence on the link's slopes lower the regret?",
 }
 Bound = Annotated[Number, Field(ge=1.5, le=20)]
-
-
-def _of_a_user(policy: str | Path) -> Path:
-    if not isinstance(policy, Path):
-        raise ValueError("should be a policy's .py file: the built-in policies are always run")
-    if policy.stem in {*SERIES, *STRIPPED}:
-        raise ValueError(f"the name {policy.stem} is taken: rename the file")
-    return policy
+OwnPolicy = Annotated[NameOrFile, of_a_user("policy", {*SERIES, *STRIPPED})]
 
 
 class Settings(Strict):
@@ -38,7 +31,7 @@ class Settings(Strict):
     delta: Probability
     runs: Annotated[int, within(2, 10_000)]
     runs_per_shard: Annotated[int, within(1, 10_000)]
-    policies: Annotated[list[Annotated[NameOrFile, AfterValidator(_of_a_user)]], EachOnce]
+    policies: Annotated[list[OwnPolicy], EachOnce]
 
     @property
     def cases(self) -> list[tuple[float, int]]:
@@ -50,12 +43,13 @@ class Settings(Strict):
 
 def rehearse(settings: Settings) -> None:
     for policy in settings.policies:
-        vouch_for(policy, disc(*settings.cases[-1]))
+        vouch_for(Path(policy), disc(*settings.cases[-1]))
 
 
 def tasks(s: Settings) -> Iterator[list[Task]]:
     """Policies that share their compiled code share a job."""
-    for group in (OURS, RIVALS, *([policy] for policy in s.policies)):
+    groups: list[Sequence[str | Path]] = [OURS, RIVALS, *([policy] for policy in s.policies)]
+    for group in groups:
         for block in blocks(s.runs, s.runs_per_shard):
             shared = {"horizon": s.horizon, "delta": s.delta, "replicates": block}
             yield [Task(matches, policy=policy, cases=s.cases, **shared) for policy in group]

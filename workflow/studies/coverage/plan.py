@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import product, zip_longest
-from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from regretlab.catalogue.instances import make_instance
 from regretlab.catalogue.model_policies import RADII, make_policy
@@ -18,7 +17,7 @@ from regretlab.registry import NameOrFile
 from ..common.cases import built_in, make_case
 from ..common.data_sets import SMALL_KAPPA
 from ..common.filing import labelled
-from ..common.lists import EachOnce
+from ..common.lists import EachOnce, of_a_user
 from . import shard
 from .other_sets import likelihood_set, own_radius
 
@@ -32,14 +31,9 @@ FIGURES = {
 Leaping = Annotated[
     str, built_in(lambda case: not (case.redraws or case.model.arrivals), "one fixed context in every round")
 ]
-
-
-def _of_a_user(radius: str | Path) -> Path:
-    if not isinstance(radius, Path):
-        raise ValueError("should be a radius's .py file: the built-in radii are always run")
-    if radius.stem in {*RADII, *shard.FIXED_RADII, "equation-14", "theorem-2", "lemma-4"}:
-        raise ValueError(f"the name {radius.stem} is taken: rename the file")
-    return radius
+OwnRadius = Annotated[
+    NameOrFile, of_a_user("radius", {*RADII, *shard.FIXED_RADII, "equation-14", "theorem-2", "lemma-4"})
+]
 
 
 class Settings(Strict):
@@ -52,7 +46,7 @@ class Settings(Strict):
     horizon: Annotated[int, within(1, 10**5)]
     online_runs: Annotated[int, within(2, 10**5)]
     likelihood_runs: Annotated[int, within(2, 10**5)]
-    radii: Annotated[list[Annotated[NameOrFile, AfterValidator(_of_a_user)]], EachOnce] = []
+    radii: Annotated[list[OwnRadius], EachOnce] = []
     far_for: list[Leaping]  # those of the `instances` on which Theorem 2 is judged in leaps
     far_horizon: Annotated[int, within(10**3, 10**15)]
     far_runs: Annotated[int, within(2, 10**5)]
