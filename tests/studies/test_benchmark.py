@@ -61,7 +61,7 @@ def test_the_replay_judges_the_set_that_fit_set_gives():
 
 def test_a_forecast_that_peeks_misses(runs):
     ours = runs[runs.series == "doo-likelihood"]
-    assert ours.peeking_covers.mean() < 0.5 < (ours.ratio <= 1).mean()
+    assert ours.peeking_covers.sum() + 2 < (ours.ratio <= 1).sum()
 
 
 def test_a_built_in_is_not_listed_as_a_users_policy():

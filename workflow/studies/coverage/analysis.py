@@ -99,12 +99,9 @@ def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]
         if online:
             yield from _round_by_round(case, online, settings.delta)
     groups = split(data["likelihood_set"], "instance")
-    worst = {
-        "check": ALL_ROUNDS,
-        "instance": f"the worst of {', '.join(groups)}",
-        "figure": "coverage-online",
-    }
-    yield likelihood.coverage_claim(list(groups.values()), settings.delta, **worst)
+    names = "the worst of " * (len(groups) > 1) + ", ".join(groups)
+    filed = {"check": ALL_ROUNDS, "instance": names, "figure": "coverage-online"}
+    yield likelihood.coverage_claim(list(groups.values()), settings.delta, **filed)
     if "own_radius" in data:
         yield from _own_radii(data["own_radius"], settings)
 
