@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 import statsmodels.api as sm
-import twins
 from numba import cloudpickle
+from parametric import twins
 from scipy.special import expit
 
 from regretlab.catalogue.instances import make_instance

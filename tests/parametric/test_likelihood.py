@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from running import ROOT
 from scipy.integrate import quad
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import expit, logsumexp
 from scipy.stats import multivariate_normal
 
 from regretlab import InputError, Learner, fit_set, make_instance, simulate
@@ -235,6 +235,7 @@ def test_the_radius_and_the_policy_are_one_thing():
     [
         ("linear", "ofuglb", {}, "for a logistic model"),
         ("rank-one", "glm-ucb", {}, "whose f is θ·a"),
+        ("logistic", "glm-ucb", {"radius": "chi2"}, "has one of its own"),
         ("logistic", "doo-likelihood", {"radius": "paper"}, "set of its own"),
         ("logistic", "doo-likelihood", {"engine": "leap"}, "leap"),
         ("logistic", ROOT / "examples/epsilon_greedy.py", {"radius": "likelihood"}, "shown an ellipsoid"),
@@ -252,3 +253,82 @@ def test_data_that_no_theta_fits_are_named():
         fit_set("linear", shown, shown @ [30, 0, 0], radius="likelihood", sigma=0.1)
     with pytest.raises(InputError, match="sigma"):
         fit_set("linear", shown, shown[:, 0], radius="likelihood")
+
+
+def test_a_warm_up_that_is_not_played_is_named(caplog):
+    simulate("logistic-disc", "doo-likelihood", 60, tau=50)
+    assert "has no warm-up" in caplog.text
+
+
+@pytest.mark.parametrize(("bound", "best"), [({}, 0), ({"bound": 10}, 1)], ids=["too small", "wide"])
+def test_a_learner_whose_theta_is_too_small_says_so(bound, best, caplog):
+    rng, learner = (
+        np.random.default_rng(0),
+        Learner(make_instance("arms", theta=[0, 0]), "doo-likelihood", 200, **bound),
+    )
+    for _ in range(200):
+        action = learner.decide()
+        learner.observe(action, action @ [5, 6] + 0.5 * rng.normal())
+    assert action.argmax() == best
+    assert ("give a larger bound" in caplog.text) == (not bound)
+
+
+def test_only_the_likelihood_set_takes_a_bound():
+    with pytest.raises(InputError, match="only the likelihood set"):
+        Learner(DISC, "doo", 10, bound=5)
+
+
+WAVE = """
+import numpy as np
+THETA, START, THETA_RANGE, SIGMA, ACTIONS = [3.0], [0.5], (0, 4), 0.3, [0.5, 1.0, 2.0, 2.5]
+def predictor(theta, x, a):
+    return np.sin(theta[0] * a[0])
+def predictor_gradient(theta, x, a):
+    return a * np.cos(theta[0] * a[0])
+"""
+
+
+def test_a_set_in_several_pieces_has_the_bounds_of_a_grid(tmp_path, caplog):
+    (file := tmp_path / "wave.py").write_text(WAVE)
+    rng, thetas, offers = np.random.default_rng(0), np.linspace(0, 4, 40001), np.array([0.5, 1, 2, 2.5])
+    for shown, pieces in ((np.full(30, 2.5), 2), (rng.choice(offers, 200), 1)):
+        y = np.sin(3 * shown) + 0.3 * rng.normal(size=shown.size)
+        found, f = fit_set(file, shown, y, radius="likelihood"), np.sin(np.outer(thetas, shown))
+        inside = (f**2 / 2).sum(axis=1) - f @ y <= found.level
+        assert np.diff(inside).sum() == 2 * pieces and [3.0] in found
+        rewards, bounds = np.sin(np.outer(thetas[inside], offers)), found.reward_bounds()
+        np.testing.assert_allclose([bounds.low, bounds.high], [rewards.min(0), rewards.max(0)], atol=0.002)
+    assert "edge" not in caplog.text
+    fit_set(file, np.full(30, 0.25), np.full(30, np.sin(1.1)), radius="likelihood")
+    assert "edge of Θ" in caplog.text
+
+
+def test_on_a_continuum_the_robust_decision_is_no_worse_than_any_of_many():
+    rng, instance = np.random.default_rng(0), make_instance("linear", theta=[0.5] * 5)
+    shown = rng.normal(size=(400, 5))
+    found = fit_set(instance, shown, shown @ instance.theta + 0.5 * rng.normal(size=400), radius="likelihood")
+    near = found.estimate + 0.05 * rng.normal(size=(200, 5))
+    best = found.reward_bounds(near / np.linalg.norm(near, axis=1, keepdims=True)).low.max()
+    assert found.robust_decision().certificate >= best - 1e-6
+
+
+COUNTS = ROOT / "examples/poisson_demand.py"
+
+
+@pytest.mark.parametrize(("f", "spread"), [(0.0, 1.5), (3.0, 1.0), (7.0, 0.3)])
+def test_a_forecast_of_counts_never_passes_the_mixture_and_is_near_it(f, spread):
+    link, z = make_instance(COUNTS).model.link, np.linspace(-12, 12, 200001)
+    for y in (0.0, 1.0, 20.0, 1e3, 3e4):
+        weights = -(((z - f) / spread) ** 2) / 2
+        exact = logsumexp(weights) - logsumexp(weights + y * z - np.expm1(z)) + link.cumulant(0.0)
+        assert 0 <= forecast_loss(link, 1.0, f, spread, y) - exact < 0.02
+
+
+@pytest.mark.parametrize(("level", "bound"), [(1.5, 1000), (10, 20), (10, 1000)])
+def test_large_counts_and_a_wide_theta_give_a_set_near_the_chi2_one(level, bound):
+    rng, theta = np.random.default_rng(0), np.array([level, 0.8, 0.3])
+    prices, x = rng.uniform(0.5, 3, 200), rng.uniform(-1, 1, (200, 1))
+    sold = rng.poisson(np.exp(level - 0.8 * prices + 0.3 * x[:, 0] * prices))
+    found = fit_set(COUNTS, prices, sold, x, radius="likelihood", bound=bound)
+    assert theta in found and found.radius < 12
+    np.testing.assert_allclose(found.estimate, fit_set(COUNTS, prices, sold, x).estimate, atol=1e-5)

@@ -7,8 +7,9 @@ from parametric import twins
 from scipy.optimize import minimize
 
 from regretlab.catalogue.instances import make_instance
-from regretlab.catalogue.sampled_constants import derivative, sample_parameters
+from regretlab.catalogue.sampled_constants import derivative
 from regretlab.parametric.extremes import best_action, extreme_rewards
+from regretlab.parametric.model import sample_parameters
 from regretlab.parametric.models import queue
 from regretlab.parametric.models.linear import directions
 from regretlab.parametric.sets import Belief

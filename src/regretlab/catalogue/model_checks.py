@@ -16,10 +16,10 @@ from regretlab.catalogue import model_files, radius_files, stateful_rules
 from regretlab.catalogue.instances import INSTANCES, make_instance
 from regretlab.catalogue.loading import explained, load
 from regretlab.catalogue.model_policies import POLICIES, make_policy
-from regretlab.catalogue.sampled_constants import derivative, sample_parameters
+from regretlab.catalogue.sampled_constants import derivative
 from regretlab.inputs import InputError, unknown
 from regretlab.parametric.bounds import reward
-from regretlab.parametric.model import Function, Instance
+from regretlab.parametric.model import Function, Instance, sample_parameters
 from regretlab.parametric.rivals import View
 from regretlab.parametric.schedules import Schedule
 from regretlab.parametric.simulator import Played, run

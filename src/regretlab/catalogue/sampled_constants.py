@@ -7,24 +7,12 @@ import math
 
 import numpy as np
 from numpy import ndarray as Array
-from numpy.random import Generator
 
-from regretlab.parametric.model import Constants, Function, Instance, Region
+from regretlab.parametric.model import Constants, Function, Instance, sample_parameters
 from regretlab.streams import stream
 
 PARAMETERS, POINTS = 64, 32
 LEAST_ALPHA = 1e-9  # where Assumption 3 fails, the paper's radius is as good as infinite
-
-
-def sample_parameters(region: Region, d: int, count: int, rng: Generator) -> Array:
-    """Points of Θ, which is a ball or a box, half of them on its boundary."""
-    if region.radius == math.inf:
-        shares = rng.random((count, d))
-        shares[::2] = shares[::2].round()
-        return region.low + (region.high - region.low) * shares
-    normal, lengths = rng.standard_normal((count, d)), rng.random((count, 1))
-    lengths[::2] = 1
-    return region.radius * lengths * normal / np.linalg.norm(normal, axis=1, keepdims=True)
 
 
 def derivative(function: Function, theta: Array, *rest: Array) -> Array:

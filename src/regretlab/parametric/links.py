@@ -109,6 +109,8 @@ def integral_of(
                 total += WEIGHTS[i] * mean(low + step * (1 + NODES[i]) / 2) * step / 2
             if abs(step) == abs(z - low):
                 return total
+            if total > 1e290:  # φ is about to overflow
+                break
             low, step = low + step, 2 * step
         return math.inf
 

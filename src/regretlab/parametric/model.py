@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
+from numpy.random import Generator
 
 from regretlab.compiler import Static
 from regretlab.parametric.links import Link, Noise
@@ -105,6 +106,17 @@ class Region(NamedTuple):
     radius: float = math.inf
     low: float = -math.inf
     high: float = math.inf
+
+
+def sample_parameters(region: Region, d: int, count: int, rng: Generator) -> Array:
+    """Points of Θ, which is a ball or a box, half of them on its boundary."""
+    if region.radius == math.inf:
+        shares = rng.random((count, d))
+        shares[::2] = shares[::2].round()
+        return region.low + (region.high - region.low) * shares
+    normal, lengths = rng.standard_normal((count, d)), rng.random((count, 1))
+    lengths[::2] = 1
+    return region.radius * lengths * normal / np.linalg.norm(normal, axis=1, keepdims=True)
 
 
 def ball_around(theta: Array) -> float:

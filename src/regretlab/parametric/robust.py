@@ -78,11 +78,16 @@ class UncertaintySet(Saved):
         x, offered = self._question(context, actions)
         model, continuum = self.instance.model, self.instance.model.continuum
         if exact and not len(offered) and continuum and not continuum.is_exact:
-            linearised = best_action(model, self.belief(-1, exact=False), x, offered)
-            offered = np.vstack([linearised, self.instance.on_grid().actions])
+            offered = self._candidates(x)
         action = best_action(model, self.belief(-1, exact), x, offered)
         worst = {way: self._extremes(-1, way, x, action[None]) for way in {True, exact}}
         return Decision(action, worst[True].item(), worst[exact].item())
+
+    def _candidates(self, x: Array) -> Array:
+        """For a continuum that cannot be searched exactly: the linearised problem's choice, and a grid."""
+        instance = self.instance
+        linearised = best_action(instance.model, self.belief(-1, exact=False), x, instance.actions)
+        return np.vstack([linearised, instance.on_grid().actions])
 
     def belief(self, sign: int, exact: bool) -> Belief:
         """The set as compiled code takes it: sign 1 for best cases, −1 for worst cases, and 0 for θ̂ alone."""

@@ -21,12 +21,12 @@ from regretlab.catalogue.model_policies import PolicySettings, make_policy
 from regretlab.columns import FirstNames
 from regretlab.compiled import formula
 from regretlab.extras.likelihood.policies import LIKELIHOOD
-from regretlab.extras.likelihood.sets import LikelihoodSet
+from regretlab.extras.likelihood.sets import LikelihoodSet, advice_on, is_pressed
 from regretlab.inputs import InputError, validated
 from regretlab.kernel_cache import Cached
 from regretlab.parametric import doo, oracle
 from regretlab.parametric.links import LOGISTIC
-from regretlab.parametric.model import Function, Instance, Model
+from regretlab.parametric.model import Function, Instance, Model, Region
 from regretlab.parametric.numerics.arrays import checked
 from regretlab.parametric.numerics.entry import compiled_for
 from regretlab.parametric.numerics.tallies import Full, enlarged
@@ -34,9 +34,14 @@ from regretlab.parametric.oracle import FitStatus, Knowledge
 from regretlab.parametric.robust import UncertaintySet
 from regretlab.parametric.schedules import Schedule, as_played, for_machine, own_state
 from regretlab.parametric.sets import Ellipsoid
+from regretlab.parametric.settings import Scale
 from regretlab.registry import name_or_file
 from regretlab.running.offline import cause_of
 from regretlab.saving import Saved
+
+
+class _Settings(PolicySettings):
+    bound: Scale | None = None
 
 
 class Learner(Saved):
@@ -50,9 +55,13 @@ class Learner(Saved):
         rng: Generator | int | None = None,
         **settings: str | float,
     ) -> None:
-        """`settings` are radius, delta and refit."""
-        choices = validated(PolicySettings, {"horizon": horizon, **settings})
-        plan = make_policy(policy, instance, **dict(choices))
+        """`settings` are radius, delta, refit, and for the likelihood set bound, the radius of Θ."""
+        choices = dict(validated(_Settings, {"horizon": horizon, **settings}))
+        bound = choices.pop("bound")
+        plan = make_policy(policy, instance, **choices)
+        if bound and plan.method != LIKELIHOOD:
+            raise InputError("bound: only the likelihood set is held within Θ, so leave this out")
+        instance = replace(instance, region=Region(bound)) if bound else instance
         if plan.agent:
             raise InputError(f"{policy} has its own decide and observe: import it, and call those")
         source = name_or_file(policy)
@@ -141,8 +150,19 @@ class Learner(Saved):
         self._round += 1
         self._decide(self._held, self._round, x, offered, action)
         if self._round >= self._next_warning:
-            self._warn_if_blind()
+            (self._warn_if_pressed if self._plan.method == LIKELIHOOD else self._warn_if_blind)()
         return action
+
+    def _warn_if_pressed(self) -> None:
+        """A policy whose Θ leaves out θ* can settle on a wrong action for ever."""
+        own = self._known.own.sequence  # greedy and Thompson sampling fit only its `point`
+        pressed = is_pressed(own.best if self._plan.scale else own.point, self._instance.dispersion)
+        self._next_warning = (10.0 if pressed else 1.5) * self._round
+        if pressed:
+            getLogger(__name__).warning(
+                f"warning: in round {self._round:,} the data point beyond Θ, where the learner cannot "
+                f"follow. {advice_on(self._instance.region)}."
+            )
 
     def _warn_if_blind(self) -> None:
         """Later data may yet identify θ, so this is no error. It is said again at ten times the rounds."""

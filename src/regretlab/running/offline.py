@@ -14,7 +14,7 @@ from scipy.special import fdtri
 
 from regretlab.catalogue.instances import make_instance
 from regretlab.columns import names_of
-from regretlab.extras.likelihood.sets import LikelihoodSet
+from regretlab.extras.likelihood.sets import LikelihoodSet, advice_on
 from regretlab.inputs import InputError, Positive, Probability, Strict, validated
 from regretlab.parametric import oracle, radii, theorems
 from regretlab.parametric.design import Design, Values, evaluate
@@ -134,20 +134,14 @@ def _likelihood_set(
     region = Region(choices.bound) if choices.bound else instance.region
     instance = replace(instance, region=region, constants=instance.constants._replace(sigma=sigma))
     found = LikelihoodSet.of_data(instance, design, y, choices.delta)
-    extent = (
-        f"norms up to {region.radius:g}"
-        if region.radius < math.inf
-        else f"entries from {region.low:g} to {region.high:g}"
-    )
-    advice = f"Θ has {extent}. If θ may lie beyond it, give a larger bound"
     if found is None:
         raise NoEstimate(
             FitStatus.OUTSIDE,
-            f"no θ in Θ fits these data, so the likelihood set is empty. {advice}. Otherwise doubt the "
-            "model, sigma, or the rows' order, which should be that in which they came",
+            f"no θ in Θ was found to fit these data, so the likelihood set seems empty. {advice_on(region)}. "
+            "Otherwise doubt the model, sigma, or the rows' order, which should be that in which they came",
         )
-    if not oracle.contains(Region(region.radius * (1 - 1e-9)), found.estimate):
-        getLogger(__name__).warning(f"warning: the best fit lies on the edge of Θ. {advice}")
+    if not oracle.contains(Region(*np.add(region, [-1e-9, 1e-9, -1e-9])), found.estimate):
+        getLogger(__name__).warning(f"warning: the best fit lies on the edge of Θ. {advice_on(region)}")
     return found
 
 

@@ -1,6 +1,7 @@
 """An instance, a policy and a horizon from raw settings, ready to run."""
 
 from collections.abc import Mapping, Sequence
+from logging import getLogger
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -72,6 +73,8 @@ def runner(
         plan = handed_over(make_policy("doo", built, **dict(choices)), policy)
     else:
         plan = make_policy(policy, built, **dict(choices))
+    if plan.method and not plan.explores_for and (is_papers or own.get("tau")) and built.warm_up:
+        getLogger(__name__).warning(f"warning: {policy} has no warm-up, so tau does not change it")
     played = as_played(built.on_grid() if engine.grid else built, plan)
     if engine.engine == "leap":  # each refuses a run past its limits, before anything compiles
         leap.most_leaps(played, plan, engine.leap_growth)

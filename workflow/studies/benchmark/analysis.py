@@ -145,10 +145,7 @@ def _on_slopes(runs: pd.DataFrame, settings: Settings) -> Iterator[Claim]:
         form="repaired",
         measured=exactly(slope(ratios, [each.bound for each in guarantees])),
         control=exactly(slope(ratios, theirs)),
-        hypotheses={
-            "the link's slope is positive on Θ": bool(np.isfinite(ratios).all()),
-            "the warm-up ends before the horizon": all(each.warm_up < FAR for each in guarantees),
-        },
+        hypotheses={"the warm-up ends before the horizon": all(each.warm_up < FAR for each in guarantees)},
         rule=ROOT,
         near_miss="GLM-UCB's bound",
         figure="benchmark-slopes",

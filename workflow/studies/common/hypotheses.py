@@ -5,9 +5,8 @@ from functools import lru_cache
 import numpy as np
 from numpy import ndarray as Array
 
-from regretlab.catalogue.sampled_constants import sample_parameters
 from regretlab.parametric.design import Design, evaluate
-from regretlab.parametric.model import Instance
+from regretlab.parametric.model import Instance, sample_parameters
 from regretlab.parametric.simulator import uniform_design
 from regretlab.streams import stream
 

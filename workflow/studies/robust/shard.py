@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray as Array
 
-from regretlab.catalogue.sampled_constants import sample_parameters
 from regretlab.inputs import InputError
 from regretlab.parametric.extremes import best_action, certain, extreme_rewards, rewards
-from regretlab.parametric.model import Instance
+from regretlab.parametric.model import Instance, sample_parameters
 from regretlab.parametric.robust import Bounds, UncertaintySet
 from regretlab.parametric.sets import Belief, Ellipsoid
 from regretlab.parametric.simulator import uniform_design

@@ -14,7 +14,7 @@ from regretlab.compiled import formula, lean
 from regretlab.extras.likelihood import sequence
 from regretlab.extras.likelihood.sequence import Sequence
 from regretlab.inputs import InputError
-from regretlab.parametric import radii
+from regretlab.parametric import radii, rivals
 from regretlab.parametric.bounds import reward
 from regretlab.parametric.model import Constants, Instance, Method, Model
 from regretlab.parametric.models import linear
@@ -82,4 +82,6 @@ def glm_ucb(instance: Instance, doo: Schedule) -> Schedule:
     """A number for the radius replaces theirs."""
     if instance.model.predictor is not linear.predictor:
         raise InputError(f"glm-ucb needs a built-in model whose f is θ·a, which {instance.name} is not")
+    if doo.method or doo.radius not in (unit, rivals.logdet):  # the default
+        raise InputError("radius: glm-ucb has one of its own, so give a number or leave the radius out")
     return doo._replace(method=GLM_UCB, explores_for=0, radius=unit if doo.radius is unit else radius)

@@ -17,6 +17,7 @@ from regretlab.parametric.model import Model, Region
 from regretlab.parametric.numerics.linalg import Scratch, add, clear, copy, dot, norm_in, rescale
 
 MOST_STEPS = 60
+MOST_FITTING_STEPS = 800  # from above, a step lowers the f of an exponential link by only 1
 DAMPING = 1e-10  # on the diagonal of V, relative to it and to the prior's, since V may be singular
 MOST_PULL = 1e6  # a pull this many times what the level allows leaves only Θ to stop θ
 
@@ -77,7 +78,7 @@ def evaluate(model: Model, data: Data, search: Search, ridge: float, point: Poin
 def fit(model: Model, data: Data, search: Search, ridge: float, point: Point) -> None:
     """Move the point to the least loss in Θ."""
     evaluate(model, data, search, ridge, point)
-    for _step in range(MOST_STEPS):
+    for _step in range(MOST_FITTING_STEPS):
         quadratic.prepare(search.region, point.matrix, search.scratch)
         if -_rise(search, point, 0.0) <= search.tolerance / 100:
             return

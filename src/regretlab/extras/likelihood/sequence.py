@@ -21,7 +21,7 @@ from regretlab.parametric.schedules import Schedule
 
 TOLERANCE = 0.02  # of a log-likelihood, for a search during play. The set's own width is ln(1/δ) or more
 ROUNDING = 1e-13  # the level is raised by this share, for the rounding of large sums
-NODES = np.linspace(-4, 4, 33)
+NODES, SPACING = np.linspace(-4, 4, 33, retstep=True)
 WEIGHTS = np.exp(-(NODES**2) / 2) / np.exp(-(NODES**2) / 2).sum()
 
 
@@ -77,8 +77,13 @@ def observe(
 ) -> None:
     renew(model, plan, known, sequence)
     f, spread = forecast(model, known, x, a)
+    copy(sequence.search.origin, known.estimate)
     oracle.record(model, known, x, a, y, 1.0)  # first, since it raises when the memory is full
     oracle.hold(known.region, known.estimate)
+    before, after = y - model.link.mean(f), y - model.link.mean(model.predictor(known.estimate, x, a))
+    if not after * before >= -(before**2):  # a steep link has thrown the Newton step far past y
+        copy(known.estimate, sequence.search.origin)
+        known.due[0] = 0.0
     sequence.forecast_loss[0] += forecast_loss(model.link, plan.terms.dispersion, f, spread, y)
     sequence.gained[0] += math.log1p(model.link.slope(f) * spread**2)
 
@@ -98,6 +103,8 @@ def forecast_loss(link: Link, dispersion: float, f: float, spread: float, y: flo
     at_mean = link.cumulant(f) - y * f
     if spread**2 * max(link.slope(f), 1.0) < 0.05:  # averaging would gain next to nothing
         return at_mean
+    if max(link.slope(f), link.slope(f + NODES[-1] * spread)) * (SPACING * spread) ** 2 > 4:
+        return _loss_near_peak(link, f, spread, y)  # a response may be too sharp for nodes so far apart
     least, total = at_mean, 0.0
     for i in range(NODES.size):
         z = f + spread * NODES[i]
@@ -107,3 +114,25 @@ def forecast_loss(link: Link, dispersion: float, f: float, spread: float, y: flo
         if loss < math.inf:  # a node outside the link's domain only widens the set
             total += WEIGHTS[i] * math.exp(least - loss)
     return least - math.log(total)
+
+
+@formula
+def _loss_near_peak(link: Link, f: float, spread: float, y: float) -> float:
+    """With nodes around the integrand's peak. They depend on y, so the sum must never pass the integral.
+
+    It cannot: the integrand's logarithm is concave, so lies above its chords.
+    """
+    peak, far = f, f + spread**2 * (y - link.mean(f))
+    for _halving in range(1100):
+        middle = (peak + far) / 2
+        if (y - link.mean(middle) - (middle - f) / spread**2) * (far - peak) > 0:
+            peak = middle
+        else:
+            far = middle
+    width = 1 / math.sqrt(link.slope(peak) + 1 / spread**2)
+    least, last, total = link.cumulant(peak) - y * peak + ((peak - f) / spread) ** 2 / 2, math.inf, 0.0
+    for node in NODES:
+        z = peak + width * node
+        loss = link.cumulant(z) - y * z + ((z - f) / spread) ** 2 / 2
+        total, last = total + math.exp(least - (last + loss) / 2), loss
+    return least - math.log(total * SPACING * width / (spread * math.sqrt(2 * math.pi)))

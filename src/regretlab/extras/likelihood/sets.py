@@ -16,16 +16,19 @@ from regretlab.extras.likelihood.sequence import Sequence
 from regretlab.inputs import InputError
 from regretlab.parametric.bounds import reward
 from regretlab.parametric.design import Design
-from regretlab.parametric.model import Instance, Model
+from regretlab.parametric.model import Instance, Model, Region, sample_parameters
 from regretlab.parametric.numerics.arrays import floats
 from regretlab.parametric.numerics.entry import compiled_for
 from regretlab.parametric.numerics.tallies import Full, enlarged
-from regretlab.parametric.oracle import Knowledge, contains
+from regretlab.parametric.oracle import Knowledge, contains, hold
+from regretlab.parametric.radii import chi2_radius
 from regretlab.parametric.robust import Decision, UncertaintySet
 from regretlab.parametric.schedules import Schedule, for_machine, schedule_for
 from regretlab.parametric.sets import Ellipsoid
+from regretlab.streams import stream
 
 FINER = 1e-6  # than the tolerance during play
+STARTS = 64
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,7 +37,7 @@ class LikelihoodSet(UncertaintySet):
 
     data: Data
     search: Search
-    best: Point
+    fits: tuple[Point, ...]  # the loss's local minima within the level, the least first
     level: float
 
     @classmethod
@@ -61,11 +64,12 @@ class LikelihoodSet(UncertaintySet):
                 break
             except Full:
                 known = known._replace(memory=enlarged(instance.model, known.memory))
-        level = policies.level(plan, own, known.seen[0])
-        if not (room := level - own.best.loss[0]) >= 0:
+        data, level = sequence.data_of(known), policies.level(plan, own, known.seen[0])
+        fits = tuple(each for each in _minima(instance, data, fine, own.best) if each.loss[0] <= level)
+        if not fits:
             return None
-        nearest = Ellipsoid(own.best.theta, own.best.matrix, math.sqrt(2 * room))
-        return cls(instance, nearest, data=sequence.data_of(known), search=fine, best=own.best, level=level)
+        nearest = Ellipsoid(fits[0].theta, fits[0].matrix, math.sqrt(2 * (level - fits[0].loss[0])))
+        return cls(instance, nearest, data=data, search=fine, fits=fits, level=level)
 
     def _holds(self, theta: Array) -> bool:
         point = Point.at(theta)
@@ -75,19 +79,42 @@ class LikelihoodSet(UncertaintySet):
     def _extremes(self, sign: int, exact: bool, x: Array, actions: Array) -> Array:
         if not exact:
             raise InputError("exact: the likelihood set has no linearised form, so leave this out")
-        values, point = np.empty(len(actions)), Point.at(self.estimate)
-        search = self.data, deepcopy(self.search), self.best, self.level, float(sign), point
-        compiled_for(_climb_each, _with_loss(self.instance))(*search, floats(x), floats(actions), values)
-        return values
+        values, point = np.empty((len(self.fits), len(actions))), Point.at(self.estimate)
+        for start, row in zip(self.fits, values, strict=True):
+            search = self.data, deepcopy(self.search), start, self.level, float(sign), point
+            compiled_for(_climb_each, _with_loss(self.instance))(*search, floats(x), floats(actions), row)
+        return sign * np.max(sign * values, axis=0)
 
     def robust_decision(
         self, actions: ArrayLike | None = None, context: ArrayLike | None = None, *, exact: bool = True
     ) -> Decision:
-        """The action whose worst case is highest. A continuum of actions is searched on a grid."""
+        """The action whose worst case is highest. Of a continuum it tries only some."""
         x, offered = self._question(context, actions)
-        offered = offered if len(offered) else self.instance.on_grid().actions
+        offered = offered if len(offered) else self._candidates(x)
         worst = self._extremes(-1, exact, x, offered)
         return Decision(offered[worst.argmax()].copy(), worst.max().item(), worst.max().item())
+
+
+def _minima(instance: Instance, data: Data, search: Search, best: Point) -> list[Point]:
+    """Where f is not linear in θ the loss may have several, so they are sought from all over Θ."""
+    found, count = [best], STARTS if instance.constants.hessian_f else 0
+    for theta in sample_parameters(search.region, best.theta.size, count, stream(0, "starts")):
+        hold(search.region, theta)
+        compiled_for(fit, _with_loss(instance))(data, search, 0.0, point := Point.at(theta))
+        if not any(np.allclose(point.theta, each.theta, atol=1e-3) for each in found):
+            found.append(point)
+    return sorted((each for each in found if np.isfinite(each.loss[0])), key=lambda each: each.loss[0])
+
+
+def is_pressed(best: Point, dispersion: float) -> bool:
+    """Whether the loss would fall beyond Θ by more than chance explains, at one in a million."""
+    fall = best.score @ np.linalg.lstsq(best.matrix, best.score)[0]
+    return bool(fall > chi2_radius(best.theta.size, 1e-6, dispersion) ** 2)
+
+
+def advice_on(region: Region) -> str:
+    ball, box = f"norms up to {region.radius:g}", f"entries from {region.low:g} to {region.high:g}"
+    return f"Θ has {ball if region.radius < math.inf else box}. If θ may lie beyond it, give a larger bound"
 
 
 def _with_loss(instance: Instance) -> Model:
