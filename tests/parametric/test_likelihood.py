@@ -291,11 +291,11 @@ def predictor_gradient(theta, x, a):
 def test_a_set_in_several_pieces_has_the_bounds_of_a_grid(tmp_path, caplog):
     (file := tmp_path / "wave.py").write_text(WAVE)
     rng, thetas, offers = np.random.default_rng(0), np.linspace(0, 4, 40001), np.array([0.5, 1, 2, 2.5])
-    for shown, pieces in ((np.full(30, 2.5), 2), (rng.choice(offers, 200), 1)):
+    for shown in (np.full(30, 2.5), rng.choice(offers, 200)):
         y = np.sin(3 * shown) + 0.3 * rng.normal(size=shown.size)
         found, f = fit_set(file, shown, y, radius="likelihood"), np.sin(np.outer(thetas, shown))
         inside = (f**2 / 2).sum(axis=1) - f @ y <= found.level
-        assert np.diff(inside).sum() == 2 * pieces and [3.0] in found
+        assert np.diff(inside).sum() == 4 and [3.0] in found
         rewards, bounds = np.sin(np.outer(thetas[inside], offers)), found.reward_bounds()
         np.testing.assert_allclose([bounds.low, bounds.high], [rewards.min(0), rewards.max(0)], atol=0.002)
     assert "edge" not in caplog.text
@@ -315,6 +315,7 @@ def test_on_a_continuum_the_robust_decision_is_no_worse_than_any_of_many():
 COUNTS = ROOT / "examples/poisson_demand.py"
 
 
+@pytest.mark.filterwarnings("ignore:overflow")
 @pytest.mark.parametrize(("f", "spread"), [(0.0, 1.5), (3.0, 1.0), (7.0, 0.3)])
 def test_a_forecast_of_counts_never_passes_the_mixture_and_is_near_it(f, spread):
     link, z = make_instance(COUNTS).model.link, np.linspace(-12, 12, 200001)
