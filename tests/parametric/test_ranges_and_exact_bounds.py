@@ -10,6 +10,7 @@ from regretlab import InputError, make_instance
 from regretlab.catalogue import model_checks
 from regretlab.catalogue.model_policies import make_policy
 from regretlab.parametric.bounds import bound
+from regretlab.parametric.extremes import extreme_rewards
 from regretlab.parametric.numerics.linalg import Scratch
 from regretlab.parametric.sets import Belief
 from regretlab.parametric.simulator import run
@@ -49,15 +50,15 @@ def ranged(tmp_path_factory):
 def test_on_a_range_exact_optimism_plays_the_best_of_a_fine_grid_and_regret_is_against_the_true_peak(ranged):
     assert "doo-exact can run" in model_checks.check(ranged)[-1]
     instance = pickle.loads(pickle.dumps(make_instance(ranged)))
-    played = run(instance, make_policy("doo-exact", instance, 300), (0,), trace=True)
+    played = run(instance, make_policy("doo-exact", instance, 300, radius=1.0), (0,), trace=True)
     trace, grid = played.trace, np.linspace(0.5, 1.5, 20_001)
     x, prices = trace.contexts[:, 0], trace.played[:, 0]
     assert np.quantile(prices[:100], [0, 0.5, 1]) == pytest.approx([0.5, 1, 1.5], abs=0.15)
-    for n in range(100, 300, 10):
+    for n in range(100, 300):
         z = np.column_stack([grid**0, -grid, x[n] * grid])
         top = z @ trace.estimates[n] + trace.radii[n] * np.sqrt(np.sum(z @ trace.inverses[n] * z, axis=1))
         assert prices[n] == pytest.approx(grid[np.argmax(grid * np.exp(top))], abs=5e-5)
-    assert len(np.unique(prices[100:])) > 5
+    assert 0.5 < prices[100:].min() < prices[100:].max() == 1.5  # peaks both inside and at an end
 
     def revenue(price):
         return price * np.exp(1.5 - (0.8 - 0.3 * x) * price)
@@ -125,12 +126,26 @@ def test_the_exact_bounds_are_the_extremes_on_the_edge_of_the_ellipsoid(tmp_path
 
 
 @pytest.mark.parametrize(
+    ("reward", "radius", "expected"),
+    [("np.sqrt({f})", 3.0, [0, 2]), ("np.exp({f}) / (1 + np.exp({f}))", 1000.0, [0, 1])],
+)
+def test_the_exact_bounds_stop_where_the_reward_is_undefined(tmp_path, reward, radius, expected):
+    positive = {"ACTIONS": "np.array([0, 0.2])", "THETA_RANGE": "0.4, 1.1"}  # f > 0 on Θ
+    reward = reward.format(f="predictor(theta, x, a)")
+    instance = make_instance(model_file(tmp_path, reward=reward, **positive))
+    beliefs = (Belief(instance.theta, np.eye(2), sign * radius, True) for sign in (-1, 1))
+    found = [extreme_rewards(instance.model, each, NO_CONTEXT, np.zeros((1, 1))).item() for each in beliefs]
+    assert found == pytest.approx(expected, abs=1e-7)  # f runs over 1 ± radius
+
+
+@pytest.mark.parametrize(
     ("changes", "reason"),
     [
         ({"predictor": "theta[0] - theta[1] * a[0] + 1e-4 * theta[0] ** 2"}, "predictor is not linear"),
         ({"predictor": "min(theta[0] - theta[1] * a[0], 10.0)"}, "predictor is not linear"),  # only outside Θ
         ({"reward": "predictor(theta, x, a) + 0.01 * theta[1]"}, "other than through the predictor"),
         ({"reward": "-(predictor(theta, x, a) - 5) ** 2"}, "both rises and falls"),
+        ({"reward": "np.arange(20.0)[int(predictor(theta, x, a))]"}, "raises IndexError"),
     ],
 )
 def test_exact_optimism_is_refused_with_the_reason(tmp_path, changes, reason):
@@ -149,3 +164,19 @@ def test_a_failure_that_the_sample_missed_stops_the_bound(tmp_path, changes, mes
     instance = make_instance(model_file(tmp_path, **changes))
     with pytest.raises(InputError, match=message):
         bound(instance.model, Belief(instance.theta, np.eye(2), 2.0, True), NO_CONTEXT, np.array([3.0]))
+
+
+def test_such_a_failure_also_stops_a_ranking_by_the_predictor(tmp_path):
+    file = model_file(tmp_path, predictor=f"{PLAIN['predictor']} + (a[0] > 2) * theta[0] ** 2")
+    link = ["link = link_slope = lambda z: np.exp(z)", "def draw_response(mean, rng): return mean"]
+    file.write_text("\n".join([file.read_text(), "del SIGMA", *link]))
+    instance = make_instance(file)
+    with pytest.raises(InputError, match="linear in θ"):
+        instance.model.exact_rank(instance.theta, np.eye(2), 2.0, NO_CONTEXT, np.array([3.0]))
+
+
+def test_a_set_falls_back_on_a_search_where_the_closed_form_fails(tmp_path):
+    peaked = "predictor(theta, x, a) - (a[0] > 2) * predictor(theta, x, a) ** 2"  # f − f² is at most 1/4
+    instance = make_instance(model_file(tmp_path, reward=peaked))
+    belief = Belief(instance.theta, np.eye(2), 2.0, True)
+    assert extreme_rewards(instance.model, belief, NO_CONTEXT, np.array([[3.0]])) == pytest.approx([0.25])

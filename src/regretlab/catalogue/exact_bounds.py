@@ -11,8 +11,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from regretlab.compiled import formula
-from regretlab.inputs import InputError
-from regretlab.parametric.bounds import reward
+from regretlab.parametric.bounds import NotExact, reward
 from regretlab.parametric.model import Model
 from regretlab.parametric.numerics.linalg import add, copy, dot, multiply, norm_in
 from regretlab.streams import stream
@@ -20,6 +19,7 @@ from regretlab.streams import stream
 POINTS = 64  # pairs of a context and an action
 REACHES = np.geomspace(0.01, 100, 24)  # of the sampled θ, in units of 1 + ‖θ*‖: an ellipsoid leaves Θ
 ROUNDING = 1e-7
+HALVINGS = 53  # the bits of a float
 
 
 def solved_if_possible(model: Model, theta: Array, points: list[tuple[Array, Array]]) -> Model:
@@ -28,7 +28,11 @@ def solved_if_possible(model: Model, theta: Array, points: list[tuple[Array, Arr
     with np.errstate(all="ignore"):
         for x, a in points:
             moves = rng.standard_normal((REACHES.size, theta.size)) * REACHES[:, None]
-            if reason := _obstacle(model, theta, (1 + np.linalg.norm(theta)) * moves, x, a):
+            try:
+                reason = _obstacle(model, theta, (1 + np.linalg.norm(theta)) * moves, x, a)
+            except Exception as error:  # a file need not serve θ so far outside Θ
+                reason = f"it raises {type(error).__name__} for some θ"
+            if reason:
                 return replace(model, why_inexact=f"{reason} (at the action {a.round(3)})")
 
     @formula
@@ -37,8 +41,7 @@ def solved_if_possible(model: Model, theta: Array, points: list[tuple[Array, Arr
 
     @formula
     def extreme_predictor(theta: Array, inverse: Array, radius: float, x: Array, a: Array) -> float:
-        width = radius * norm_in(inverse, model.predictor_gradient(theta, x, a)) if radius else 0.0
-        return model.predictor(theta, x, a) + width
+        return model.predictor(_edge(model, theta, inverse, radius, x, a) if radius else theta, x, a)
 
     saturates = model.link.is_variance and model.reward is None  # the reward is the link, which rises
     return replace(model, extreme_reward=extreme_reward, exact_rank=extreme_predictor if saturates else None)
@@ -73,23 +76,40 @@ def _obstacle(model: Model, theta: Array, moves: Array, x: Array, a: Array) -> s
 @formula
 def _extreme_reward(model: Model, theta: Array, inverse: Array, radius: float, x: Array, a: Array) -> float:
     """The larger reward of the two ends, or for a negative radius the smaller."""
-    gradient, centre = model.predictor_gradient(theta, x, a), reward(model, theta, x, a)
-    width = norm_in(inverse, gradient)
-    if width == 0:
+    centre = reward(model, theta, x, a)
+    if not math.isfinite(centre):
         return centre
-    move, end, f = np.empty(theta.size), np.empty(theta.size), model.predictor(theta, x, a)
-    multiply(inverse, gradient, move)
-    low, high, undefined = math.inf, -math.inf, False
-    for reach in (radius, -radius):
-        copy(end, theta)
-        add(end, move, reach / width)
-        size = abs(f) + math.sqrt(dot(gradient, gradient) * (dot(end, end) + dot(theta, theta)))
-        if abs(model.predictor(end, x, a) - f - reach * width) > 1e-4 * size:
-            raise InputError("the exact bound needs a predictor linear in θ, and this is not: linearise")
-        value = reward(model, end, x, a)
-        low, high, undefined = min(low, value), max(high, value), undefined or math.isnan(value)
-    if undefined:
-        raise InputError("the reward is undefined at the edge of the set: linearise, or narrow the radius")
+    one = _last_defined(model, theta, _edge(model, theta, inverse, radius, x, a), x, a)
+    other = _last_defined(model, theta, _edge(model, theta, inverse, -radius, x, a), x, a)
+    low, high = min(one, other), max(one, other)
     if not low - ROUNDING * abs(centre) <= centre <= high + ROUNDING * abs(centre):
-        raise InputError("the exact bound needs a reward that moves one way with the predictor: linearise")
+        raise NotExact("the exact bound needs a reward that moves one way with the predictor: use doo")
     return high if radius > 0 else low
+
+
+@formula
+def _edge(model: Model, theta: Array, inverse: Array, radius: float, x: Array, a: Array) -> Array:
+    """Where on the ellipsoid the predictor is highest, or for a negative radius lowest."""
+    gradient, end, move = model.predictor_gradient(theta, x, a), np.empty(theta.size), np.empty(theta.size)
+    width, f = norm_in(inverse, gradient), model.predictor(theta, x, a)
+    copy(end, theta)
+    multiply(inverse, gradient, move)
+    add(end, move, radius / width if width else 0.0)
+    size = abs(f) + math.sqrt(dot(gradient, gradient) * (dot(end, end) + dot(theta, theta)))
+    if abs(model.predictor(end, x, a) - f - radius * width) > 1e-4 * size:
+        raise NotExact("the exact bound needs a predictor linear in θ, and this is not: use doo")
+    return end
+
+
+@formula
+def _last_defined(model: Model, theta: Array, end: Array, x: Array, a: Array) -> float:
+    """The reward at `end`, or as far towards it from θ as it is defined: a root or e^f/(1 + e^f) may fail."""
+    value = reward(model, end, x, a)
+    if not math.isnan(value):
+        return value
+    share, value = 0.0, reward(model, theta, x, a)
+    for k in range(1, HALVINGS + 1):
+        further = reward(model, theta + (share + 0.5**k) * (end - theta), x, a)
+        if not math.isnan(further):
+            share, value = share + 0.5**k, further
+    return value

@@ -11,6 +11,10 @@ from regretlab.parametric.numerics.linalg import Scratch, copy, norm_in
 from regretlab.parametric.sets import Belief
 
 
+class NotExact(InputError):
+    """A model's `extreme_reward` has found that its closed form does not hold."""
+
+
 @lean
 def reward(model: Model, theta: Array, x: Array, a: Array) -> float:
     """r(x, a; θ)."""

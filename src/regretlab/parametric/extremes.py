@@ -1,13 +1,14 @@
 """Extremes of the reward over an ellipsoid, for arrays of actions. A negative radius asks for the least."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
 
 from regretlab.compiled import lean
-from regretlab.parametric.bounds import bound, choose
+from regretlab.parametric.bounds import NotExact, bound, choose
 from regretlab.parametric.model import Model
 from regretlab.parametric.numerics.arrays import floats
 from regretlab.parametric.numerics.entry import compiled_for
@@ -22,11 +23,12 @@ class Extreme(NamedTuple):
 
 def extreme_rewards(model: Model, belief: Belief, x: Array, actions: Array) -> Array:
     """(UQ) or its linearisation for each action, by the model's own solver or else by `searched`."""
-    if belief.exact and belief.radius and model.extreme_reward is None:
-        return np.array([searched(model, belief, x, a).value for a in actions])
-    values = np.empty(len(actions))
-    compiled_for(_bounds, model)(_for_machine(belief), floats(x), floats(actions), values)
-    return values
+    if model.extreme_reward or not (belief.exact and belief.radius):
+        with suppress(NotExact):
+            values = np.empty(len(actions))
+            compiled_for(_bounds, model)(_for_machine(belief), floats(x), floats(actions), values)
+            return values
+    return np.array([searched(model, belief, x, a).value for a in actions])
 
 
 @lean
