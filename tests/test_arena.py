@@ -155,9 +155,36 @@ def test_each_run_gets_a_fresh_policy_that_cannot_see_or_change_the_world(caplog
     mine = Always()
     assert simulate("arms", vandal, 50, 2).equals(simulate("arms", mine, 50, 2))
     assert mine.seen == [] and [len(policy.seen) for policy in made] == [50, 50] and not caplog.text
-    mine.rng = np.random.default_rng(0)
+    mine.library = {"rng": np.random.default_rng(0)}
     simulate("arms", mine, 50, 2)
     assert "all make the same draws" in caplog.text
+
+
+class Wrapper:
+    """It plays the second arm until the policy that it wraps has seen ten responses."""
+
+    def __init__(self, inner):
+        self.inner = inner
+
+    def decide(self, context, actions):
+        return actions[int(len(self.inner.seen) < 10)]
+
+    def observe(self, action, response, context):
+        self.inner.observe(action, response, context)
+
+
+def test_no_run_learns_from_another_unless_a_warning_says_so(caplog):
+    play, inner = partial(simulate, "arms", horizon=20, runs=3, theta=[1, 0.5]), Always()
+    assert at_the_end(play(partial(Wrapper, inner=inner))).tolist() == [5, 5, 5]
+    assert inner.seen == [] and not caplog.text
+    assert at_the_end(play(lambda: Wrapper(inner))).tolist() == [5, 0, 0]
+    assert caplog.text.count("share `inner`") == 1
+    play(type("Forgetful", (Always,), {"__init__": lambda self: None, "arm": 0, "seen": []}))
+    assert "share `seen`" in caplog.text and "`arm`" not in caplog.text
+
+
+def test_a_python_policy_has_no_warm_up_to_outlast():
+    assert simulate("arms", Always, 2, theta=[1, 0.75], tau=50).regret.tolist() == [0.25, 0.5]
 
 
 SHARED = Always()
@@ -173,6 +200,8 @@ UNCOPIABLE = Always(arm=(each for each in ()))
         ("arms", deciding(lambda self, x, actions: 1.001 * actions[0]), {}, "not a row"),
         ("arms", deciding(lambda self, x, actions: np.nan * actions[0]), {}, "not a row"),
         ("arms", deciding(lambda self, actions: 1), {}, r"decide should take \(context, actions\)"),
+        ("arms", deciding(lambda self, context, action, y: 1, method="observe"), {}, "observe should take"),
+        (POISSON, deciding(lambda self, x, actions: 1), {}, r"return actions\[k\]"),  # 1.0 is a price
         ("arms", deciding(None, method="observe"), {}, "has no observe"),
         ("arms", lambda rate: Always(), {}, "'rate'.*functools.partial"),
         ("arms", lambda: 1 / 0, {}, "making it raised ZeroDivisionError"),

@@ -1,12 +1,14 @@
 """A policy in plain Python: a class, a function that makes one, or an object. docs/arena.md describes it."""
 
 import inspect
+import pickle
 import traceback
 from collections.abc import Callable
 from copy import deepcopy
-from functools import cache
+from functools import cache, partial
 from logging import getLogger
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from numpy.random import Generator, RandomState
@@ -42,25 +44,56 @@ class Maker:
     def __init__(self, source: Any, methods: Methods, name: str = "") -> None:
         self._source, self._methods, self._last = source, methods, object()
         self.name = name or _name_of(source)
+        self._made, self._first_held = 0, dict[str, tuple[object, bytes]]()
         has_methods = any(hasattr(source, method) for method in methods)
         self._is_called = inspect.isclass(source) or (callable(source) and not has_methods)
         if not self._is_called:
             Agent(self.name, source, methods)  # refuses any other object
-            self._warn_of_generator()
 
     def __call__(self, **offered: Any) -> Agent:
         """A class or function is given those of the `offered` values that it names."""
-        arguments = self._wanted(offered) if self._is_called else {}
-        try:
-            policy = self._source(**arguments) if self._is_called else deepcopy(self._source)
-        except Exception as error:
-            step = "making it" if self._is_called else "each run needs a copy, so pass its class: copying it"
-            raise _failure(f"{self.name}: {step}", error) from error
+        policy = self._copy() if isinstance(self._source, partial) or not self._is_called else self._source
+        if self._is_called:
+            arguments = self._wanted(offered)
+            try:
+                policy = policy(**arguments)
+            except Exception as error:
+                raise _failure(f"{self.name}: making it", error) from error
         agent = Agent(self.name, policy, self._methods)
         if policy is self._last or policy is self._source:
             raise InputError(f"{self.name}: each run needs a new policy, and this gives the same one again")
-        self._last = policy
+        self._warn_of_sharing(policy)
+        self._last, self._made = policy, self._made + 1
         return agent
+
+    def _copy(self) -> Any:
+        """Of an object, or of a `partial` with its arguments, such as an estimator that a run will fit."""
+        parts: dict[int, Any] = {}
+        try:
+            copy = deepcopy(self._source, parts)
+        except Exception as error:
+            step = "each run needs a copy, so pass its class, or a function that makes it: copying it"
+            raise _failure(f"{self.name}: {step}", error) from error
+        if self._made == 1 and any(isinstance(v, Generator | RandomState | Random) for v in parts.values()):
+            getLogger(__name__).warning(
+                f"warning: each run copies {self.name} with its random generator, so all make the same "
+                "draws. For independent runs, pass a class or function that takes `rng`"
+            )
+        return copy
+
+    def _warn_of_sharing(self, policy: object) -> None:
+        """No copy reaches a class's attribute, or a variable from outside a function."""
+        held = {**vars(type(policy)), **getattr(policy, "__dict__", {})}
+        if self._made == 0:
+            self._first_held = {name: (value, _pickled(value)) for name, value in held.items()}
+            return
+        while self._first_held:
+            name, (value, before) = self._first_held.popitem()
+            if held.get(name) is value and _pickled(value) != before:
+                getLogger(__name__).warning(
+                    f"warning: the runs of {self.name} share `{name}`, and the first changed it, so later "
+                    "runs may learn from earlier ones. Make it anew for each policy"
+                )
 
     def _wanted(self, offered: dict[str, Any]) -> dict[str, Any]:
         signature, fixed = _signature(self._source), getattr(self._source, "keywords", {})  # by a `partial`
@@ -73,14 +106,6 @@ class Maker:
                 "set its other arguments with functools.partial"
             ) from None
         return wanted
-
-    def _warn_of_generator(self) -> None:
-        held = getattr(self._source, "__dict__", {}).values()
-        if any(isinstance(value, Generator | RandomState) for value in held):
-            getLogger(__name__).warning(
-                f"warning: each run copies {self.name} with its random generator, so all make the same "
-                "draws. For independent runs, pass a class or function that takes `rng`"
-            )
 
 
 def defines(module: UserFile, methods: Methods) -> bool:
@@ -109,6 +134,13 @@ def _classes(module: UserFile) -> list[type]:
     return list(dict.fromkeys(kind for kind in own if kind.__module__ == module.__name__))
 
 
+def _pickled(value: object) -> bytes:
+    try:
+        return pickle.dumps(value)
+    except Exception:  # of any kind, from the value's own code
+        return b""
+
+
 def _name_of(source: Any) -> str:
     source = getattr(source, "func", source)
     return getattr(source, "__name__", type(source).__name__)
@@ -127,9 +159,9 @@ def _bound(name: str, policy: object, method: str, methods: Methods) -> tuple[An
         needs = " and ".join(f"{each}({', '.join(methods[each])})" for each in methods)
         raise InputError(f"{name}: a Python policy here needs {needs}, and this has no {method}")
     signature, wanted = _signature(function), methods[method]
-    is_named = set(wanted) <= signature.parameters.keys()
-    keywords = wanted if is_named and tuple(signature.parameters)[: len(wanted)] != wanted else ()
-    for names in (keywords, wanted):
+    places = zip(signature.parameters, wanted, strict=False)
+    is_reordered = any(given in wanted and given != usual for given, usual in places)
+    for names in (wanted,) if is_reordered else ((), wanted):
         try:
             signature.bind(**dict.fromkeys(names)) if names else signature.bind(*wanted)
         except TypeError:

@@ -3,6 +3,7 @@
 The world's side of a round is still compiled, so an agent meets the same contexts and noise as any policy.
 """
 
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -58,12 +59,12 @@ class Match:
             row = np.array(decision, float).reshape(-1)
         except (TypeError, ValueError):
             raise self._refusal(decision, n) from None
-        if row.size != self._world.action.size:
+        if row.size != self._world.action.size or isinstance(decision, Integral):  # k may also be a price
             raise self._refusal(decision, n)
         return row
 
     def _refusal(self, decision: Any, n: int) -> InputError:
-        is_index = isinstance(decision, int | np.integer)
+        is_index = isinstance(decision, Integral)
         return InputError(
             f"{self._agent.name}: in round {n:,} decide returned {decision!r:.80}, which is not a row of "
             f"`actions`{': return actions[k], and not k' if is_index else ''}"

@@ -110,6 +110,8 @@ def handed_over(doo: Schedule, make_agent: Function) -> Schedule:
 def as_played(instance: Instance, plan: Schedule) -> Instance:
     """With the rule and the method in its model, and a grid for a continuum that the policy cannot search."""
     continuum, tau = instance.model.continuum, instance.warm_up
+    if plan.agent:  # it has no warm-up, but the regret of as many rounds is reported apart
+        return replace(instance.on_grid(), warm_up=min(tau, int(plan.horizon)))
     if not plan.explores_for:
         instance = replace(instance, warm_up=0)
     elif plan.horizon < tau:
@@ -120,8 +122,6 @@ def as_played(instance: Instance, plan: Schedule) -> Instance:
         is_searched = plan.method and plan.method.searches_continuum and not instance.redraws
         played = instance if is_searched else instance.on_grid()
         return replace(played, model=replace(instance.model, rule=plan.rule, method=plan.method))
-    if plan.agent:
-        return instance.on_grid()
     return instance.on_grid() if plan.exact and continuum and not continuum.is_exact else instance
 
 

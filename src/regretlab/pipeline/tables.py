@@ -13,13 +13,7 @@ from regretlab.pipeline.layout import Layout
 
 CLAIM_KEY = ["claim", "check", "instance", "form"]
 OPTIONAL_TEXT = ["reason", "near_miss", "hypotheses", "departures", "figure"]
-NAMES = [
-    "instance",
-    "market",
-    "policy",
-    "radius",
-    "series",
-]  # the columns that may hold the name of a user's file
+NAMES = ["instance", "market", "policy", "radius", "series"]  # columns that may name a user's file
 A_VALUE = r"\s*(?i:[\d.]+(?:e[+-]?\d+)?|inf|infinity|nan|true|false)\s*"  # to a reader of CSV
 MARK = re.compile(rf"^'(?=\s*[=+@-]|{A_VALUE}$)")
 
