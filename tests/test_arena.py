@@ -222,6 +222,7 @@ UNCOPIABLE = Always(arm=(each for each in ()))
         ("purchase", Always, {}, r"needs offer\(features\) and observe\(demand\)"),
         ("purchase", deciding(lambda self, x: 9, FlatPrice, "offer"), {}, "returned 9, which is not a price"),
         ("purchase", deciding(lambda self, x: x, FlatPrice, "offer"), {}, "not a price"),
+        ("purchase", RIDGE, {}, "is a policy for a model"),
         ("purchase", FlatPrice, {"engine": "leap"}, "runs only searches"),
         ("purchase", "central", {"engine": "leap", "rounds": [10]}, "only the regret at the horizon"),
     ],

@@ -6,7 +6,7 @@ from typing import Any
 
 from regretlab.catalogue.loading import UserFile, adopt, explained, load
 from regretlab.catalogue.pricing_checks import BrokenContract, market_checks, policy_checks
-from regretlab.catalogue.python_policies import SELLER, defines, maker_in
+from regretlab.catalogue.python_policies import LEARNER, SELLER, defines, maker_in
 from regretlab.catalogue.python_sellers import python_policy
 from regretlab.compiled import guarded
 from regretlab.inputs import InputError, validated
@@ -74,6 +74,8 @@ def _market(module: UserFile) -> type[MarketSettings]:
 def policy_of(module: UserFile, name: str) -> Policy:
     if not hasattr(module, "offer") and defines(module, SELLER):
         raise InputError(f"{module.__file__} has its own offer and observe: import it, and call those")
+    if defines(module, LEARNER) and not hasattr(module, "offer"):
+        raise InputError(f"{module.__file__} is a policy for a model: in a market, one has offer and observe")
     _must_define(module, "pricing policy", POLICY_FUNCTIONS)
 
     def start(declared: Declared, horizon: int, settings: PricingSettings) -> Any:
