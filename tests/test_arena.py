@@ -181,6 +181,19 @@ def test_no_run_learns_from_another_unless_a_warning_says_so(caplog):
     assert caplog.text.count("share `inner`") == 1
     play(type("Forgetful", (Always,), {"__init__": lambda self: None, "arm": 0, "seen": []}))
     assert "share `seen`" in caplog.text and "`arm`" not in caplog.text
+    base = type("Base", (Always,), {"__init__": lambda self: None, "arm": 0, "seen": []})
+    play(type("Variant", (base,), {}))
+    assert "Variant share `seen`" in caplog.text
+
+
+def test_a_function_that_still_uses_the_original_of_a_copy_gets_a_warning(caplog):
+    mine, step = Always(), 2
+    mine.method, mine.free = mine.observe, lambda y: step * y
+    simulate("arms", mine, 20, 2)
+    assert not caplog.text
+    mine.count, mine.remember = lambda: len(mine.seen), mine.seen.append
+    simulate("arms", mine, 20, 2)
+    assert re.findall(r"`(\w+)` still uses your own", caplog.text) == ["count", "remember"]
 
 
 def test_a_python_policy_has_no_warm_up_to_outlast():

@@ -1,8 +1,10 @@
 """A policy in plain Python: a class, a function that makes one, or an object. docs/arena.md describes it."""
 
+import gc
 import inspect
 import pickle
 import traceback
+from collections import ChainMap
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cache, partial
@@ -79,11 +81,17 @@ class Maker:
                 f"warning: each run copies {self.name} with its random generator, so all make the same "
                 "draws. For independent runs, pass a class or function that takes `rng`"
             )
+        for name, value in getattr(copy, "__dict__", {}).items() if self._made == 0 else ():
+            if any(id(each) in parts for each in _tied_to(value)):
+                getLogger(__name__).warning(
+                    f"warning: in each run's copy of {self.name}, the function `{name}` still uses your own "
+                    "object, and not the copy. Pass the class, or make that function a method"
+                )
         return copy
 
     def _warn_of_sharing(self, policy: object) -> None:
         """No copy reaches a class's attribute, or a variable from outside a function."""
-        held = {**vars(type(policy)), **getattr(policy, "__dict__", {})}
+        held = ChainMap(getattr(policy, "__dict__", {}), *map(vars, type(policy).__mro__))  # type: ignore[arg-type]
         if self._made == 0:
             self._first_held = {name: (value, _pickled(value)) for name, value in held.items()}
             return
@@ -132,6 +140,13 @@ def maker_in(module: UserFile, first: str) -> Maker:
 def _classes(module: UserFile) -> list[type]:
     own = (each for each in vars(module).values() if inspect.isclass(each))
     return list(dict.fromkeys(kind for kind in own if kind.__module__ == module.__name__))
+
+
+def _tied_to(value: object) -> list[object]:
+    """What a lambda or a method such as `list.append` acts on, which `deepcopy` does not follow."""
+    if inspect.isfunction(value):
+        return gc.get_referents(*value.__closure__ or ())
+    return [value.__self__] if inspect.isbuiltin(value) else []
 
 
 def _pickled(value: object) -> bytes:
