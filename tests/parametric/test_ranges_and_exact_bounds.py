@@ -12,7 +12,8 @@ from regretlab.catalogue.model_policies import make_policy
 from regretlab.parametric.bounds import bound
 from regretlab.parametric.extremes import extreme_rewards
 from regretlab.parametric.numerics.linalg import Scratch
-from regretlab.parametric.sets import Belief
+from regretlab.parametric.robust import UncertaintySet
+from regretlab.parametric.sets import Belief, Ellipsoid
 from regretlab.parametric.simulator import run
 from regretlab.parametric.warm_up import exploration_of
 
@@ -27,8 +28,8 @@ NO_CONTEXT = np.zeros(0)
 
 
 def model_file(folder, **changes):
-    """None leaves a name out. No gradient of a reward is used here."""
-    parts = PLAIN | changes | ({"reward_gradient": "np.zeros(2)"} if "reward" in changes else {})
+    """None leaves a name out. Most tests need no gradient of a reward."""
+    parts = PLAIN | ({"reward_gradient": "np.zeros(2)"} if "reward" in changes else {}) | changes
     lines = [
         f"def {name}(theta, x, a): return {text}" if name.islower() else f"{name} = {text}"
         for name, text in parts.items()
@@ -84,6 +85,19 @@ def test_the_search_of_a_range_finds_the_highest_peak(tmp_path, reward, best):
     assert action[0] == pytest.approx(best, abs=1e-8)
 
 
+def test_on_a_range_a_robust_decision_is_exact_without_a_closed_form_too(tmp_path):
+    """The worst case is 2a − 4a², and its linearisation 2a − 3a²."""
+    curved = {
+        "ACTIONS": None,
+        "ACTION_RANGE": "0, 3.15",  # its grid has steps of 0.05
+        "reward": "2 * a[0] - (a[0] * theta[0]) ** 2",
+        "reward_gradient": "np.array([-2 * a[0] ** 2 * theta[0], 0.0])",
+    }
+    instance = make_instance(model_file(tmp_path, **curved))
+    action, value, _ = UncertaintySet(instance, Ellipsoid(instance.theta, np.eye(2), 1.0)).robust_decision()
+    assert [action.item(), value] == pytest.approx([0.25, 0.25])
+
+
 def test_the_warm_up_of_a_range_has_the_moments_of_a_uniform_draw(tmp_path):
     instance = make_instance(model_file(tmp_path, ACTIONS=None, ACTION_RANGE="0, 1"))
     least = np.linalg.eigvalsh([[1, -1 / 2], [-1 / 2, 1 / 3]])[0]
@@ -93,7 +107,6 @@ def test_the_warm_up_of_a_range_has_the_moments_of_a_uniform_draw(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"ACTION_RANGE": "0, 1"}, "ACTIONS or ACTION_RANGE, not both"),
         ({"ACTIONS": None, "ACTION_RANGE": "1, 1"}, "low < high"),
         ({"ACTIONS": None, "ACTION_RANGE": "0, np.inf"}, "ACTION_RANGE: should be a finite number"),
         ({"ACTIONS": None, "ACTION_RANGE": "3"}, "ACTION_RANGE"),
@@ -102,6 +115,14 @@ def test_the_warm_up_of_a_range_has_the_moments_of_a_uniform_draw(tmp_path):
 def test_a_bad_range_is_refused(tmp_path, changes, message):
     with pytest.raises(InputError, match=message):
         make_instance(model_file(tmp_path, **changes))
+
+
+def test_beside_a_list_of_actions_a_range_is_the_files_own_constant(tmp_path, caplog):
+    file = model_file(tmp_path, ACTIONS=None, ACTION_RANGE="0, 2, 3")
+    file.write_text(file.read_text() + "\nACTIONS = np.linspace(*ACTION_RANGE)")
+    assert make_instance(file).actions.tolist() == [[0], [1], [2]] and not caplog.text
+    assert len(make_instance(model_file(tmp_path, ACTION_RANGE="0, 1")).actions) == 5
+    assert "nothing reads ACTION_RANGE" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -180,3 +201,15 @@ def test_a_set_falls_back_on_a_search_where_the_closed_form_fails(tmp_path):
     instance = make_instance(model_file(tmp_path, reward=peaked))
     belief = Belief(instance.theta, np.eye(2), 2.0, True)
     assert extreme_rewards(instance.model, belief, NO_CONTEXT, np.array([[3.0]])) == pytest.approx([0.25])
+
+
+def test_one_action_of_many_whose_reward_bypasses_the_predictor_gets_its_true_bounds(tmp_path):
+    odd = {
+        "ACTIONS": "np.arange(200) / 100",  # the sample takes about every third
+        "reward": "predictor(theta, x, a) + (a[0] == 0.01) * theta[1]",
+        "reward_gradient": "np.array([1.0, (a[0] == 0.01) - a[0]])",
+    }
+    instance = make_instance(model_file(tmp_path, **odd))
+    belief = Belief(instance.theta, np.eye(2), 2.0, True)
+    highest = extreme_rewards(instance.model, belief, NO_CONTEXT, instance.actions[1:2])
+    assert instance.model.extreme_reward and highest == pytest.approx([1.495 + 2 * np.hypot(1, 0.99)])

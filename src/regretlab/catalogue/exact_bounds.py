@@ -1,7 +1,7 @@
 """The exact bound (UQ) for a user's model whose reward rises, or falls, with a predictor linear in θ.
 
 Over an ellipsoid such a predictor ranges between two points that (2) gives, and so the reward does too.
-Both properties are tested on a sample, and then again at those two points whenever a bound is computed.
+That is tested on a sample, and again at the centre and those two points whenever a bound is computed.
 """
 
 import math
@@ -19,6 +19,7 @@ from regretlab.streams import stream
 POINTS = 64  # pairs of a context and an action
 REACHES = np.geomspace(0.01, 100, 24)  # of the sampled θ, in units of 1 + ‖θ*‖: an ellipsoid leaves Θ
 ROUNDING = 1e-7
+UNDERFLOW = 1e-200  # a smaller square may have lost its digits
 HALVINGS = 53  # the bits of a float
 
 
@@ -79,12 +80,22 @@ def _extreme_reward(model: Model, theta: Array, inverse: Array, radius: float, x
     centre = reward(model, theta, x, a)
     if not math.isfinite(centre):
         return centre
+    if model.reward_gradient is not None:
+        _require_parallel(model.reward_gradient(theta, x, a), model.predictor_gradient(theta, x, a))
     one = _last_defined(model, theta, _edge(model, theta, inverse, radius, x, a), x, a)
     other = _last_defined(model, theta, _edge(model, theta, inverse, -radius, x, a), x, a)
     low, high = min(one, other), max(one, other)
     if not low - ROUNDING * abs(centre) <= centre <= high + ROUNDING * abs(centre):
         raise NotExact("the exact bound needs a reward that moves one way with the predictor: use doo")
     return high if radius > 0 else low
+
+
+@formula
+def _require_parallel(of_reward: Array, of_predictor: Array) -> None:
+    whole, length = dot(of_reward, of_reward), dot(of_predictor, of_predictor)
+    along = dot(of_reward, of_predictor) ** 2 / length if length else 0.0
+    if whole > UNDERFLOW and math.isfinite(whole) and along < (1 - ROUNDING) * whole:
+        raise NotExact("the exact bound needs a reward that depends on θ only through the predictor: use doo")
 
 
 @formula

@@ -41,12 +41,7 @@ from regretlab.streams import stream
 
 REQUIRED = ("THETA", "predictor", "predictor_gradient")
 PAIRS = (("reward", "reward_gradient"), ("link", "link_slope"))
-RIVALS = (
-    ("link", "SIGMA"),
-    ("THETA_BOUND", "THETA_RANGE"),
-    ("ACTIONS", "ACTION_RANGE"),
-    ("draw_actions", "ACTION_RANGE"),
-)
+RIVALS = (("link", "SIGMA"), ("THETA_BOUND", "THETA_RANGE"), ("draw_actions", "ACTION_RANGE"))
 OF_THETA = ("predictor", "predictor_gradient", "reward", "reward_gradient")
 ARGUMENTS = {
     **dict.fromkeys(OF_THETA, ("theta", "x", "a")),
@@ -178,7 +173,12 @@ def rule_of(module: UserFile) -> Function:
 
 def _adopt(module: UserFile) -> None:
     of_a_policy = tuple(stateful_rules.ARGUMENTS) if stateful_rules.keeps_state(module) else ("choose",)
-    adopt(module, INTERFACE if hasattr(module, "THETA") else of_a_policy)
+    adopt(module, _interface(module) if hasattr(module, "THETA") else of_a_policy)
+
+
+def _interface(module: ModuleType) -> tuple[str, ...]:
+    """Beside ACTIONS, an ACTION_RANGE is the file's own, as in `np.linspace(*ACTION_RANGE, 50)`."""
+    return tuple(name for name in INTERFACE if name != "ACTION_RANGE" or not hasattr(module, "ACTIONS"))
 
 
 def _check_arguments(module: ModuleType, file: Path) -> None:
@@ -194,7 +194,7 @@ def _check_arguments(module: ModuleType, file: Path) -> None:
 
 def _declared(module: ModuleType, file: Path) -> _Definitions:
     _check_arguments(module, file)
-    names = vars(module)
+    names = {name: getattr(module, name) for name in _interface(module) if hasattr(module, name)}
     wanted = [*REQUIRED, *(name for pair in PAIRS if names.keys() & pair for name in pair)]
     wanted += [] if "ACTION_RANGE" in names else ["ACTIONS"]
     wanted.append("draw_response" if names.keys() & {"link", "draw_response"} else "SIGMA")

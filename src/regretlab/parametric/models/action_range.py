@@ -30,7 +30,7 @@ def on_range(model: Model, low: float, high: float) -> Model:
     def grid(count: int, width: int) -> Array:
         return np.linspace(low, high, count).reshape(count, width)
 
-    return replace(model, continuum=Continuum(draw, optimistic, grid))
+    return replace(model, continuum=Continuum(draw, optimistic, grid, model.extreme_reward is not None))
 
 
 @lean
