@@ -120,7 +120,8 @@ class Sale(NamedTuple):
 
 @formula
 def clip(value: float, limits: Range) -> float:
-    return min(max(value, limits[0]), limits[1])
+    """Always within the limits: NaN, which would pass through `min` and `max`, becomes the lower one."""
+    return min(value, limits[1]) if value > limits[0] else limits[0]
 
 
 @formula

@@ -1,12 +1,14 @@
 """The three searches: without privacy, with central privacy (CPPQ, Theorem 1), and with local privacy."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from regretlab.compiled import lean
-from regretlab.pricing.cubes import central_side, local_side
+from regretlab.pricing.cubes import central_side, cube_of, local_side
+from regretlab.pricing.market import Sale
 from regretlab.pricing.mechanisms import (
     REPORT_SENSITIVITY,
     Reports,
@@ -16,6 +18,7 @@ from regretlab.pricing.mechanisms import (
     local_report,
     new_trees,
 )
+from regretlab.pricing.policy import Sides
 from regretlab.pricing.search import (
     COUNT,
     PRICES,
@@ -24,10 +27,12 @@ from regretlab.pricing.search import (
     SearchSettings,
     Takings,
     Variant,
+    cubes_due,
     quadrisection,
 )
 
 TREE_SENSITIVITY = 4.0  # another customer moves a revenue of at most 1 and a count of 1 to another cube
+FARTHEST_NOISE = 50.0  # in scales: a Laplace draw lies farther out with chance 2·10⁻²²
 
 # How sums are released
 
@@ -73,9 +78,15 @@ def new_reports(horizon: int, cubes: int, epsilon: float) -> Reports:
 
 @lean
 def release_by_report(search: Search, j: int, k: int, takings: Takings, rng: np.random.Generator) -> range:
-    """The customer makes the report, and the seller adds it up. No count is kept: who came stays unknown."""
+    """The customer makes the report, and the seller adds it up."""
     scale, report = search.mechanism
     local_report(report, j, takings.revenue, scale, rng)
+    return add_report(search, k, report)
+
+
+@lean
+def add_report(search: Search, k: int, report: np.ndarray) -> range:
+    """No count is kept: who came stays unknown."""
     for cube in range(len(report)):
         search.sums[cube, REVENUE, k] += report[cube]
     return range(len(report) if k == PRICES - 1 else 0)  # sums compare only over whole cycles
@@ -166,7 +177,7 @@ CENTRAL = quadrisection(
         side=lambda horizon, d, epsilon: central_side(horizon, d),
     ),
 )
-LOCAL = quadrisection(
+_LOCAL_SEARCH = quadrisection(
     "local",
     Variant(
         mechanism=new_reports,
@@ -175,5 +186,37 @@ LOCAL = quadrisection(
         margins=report_margins,
         climbs=reports_climb,
         side=local_side,
+    ),
+)
+_narrow = _LOCAL_SEARCH.narrow
+
+# The local search's round, cut where `release_by_report` hands over the report
+
+
+@lean
+def _report(
+    search: Search, t: int, x: np.ndarray, sale: Sale, report: np.ndarray, rng: np.random.Generator
+) -> None:
+    local_report(report, cube_of(x, search.side), sale.revenue, search.mechanism.scale, rng)
+
+
+@lean
+def _receive(search: Search, t: int, report: np.ndarray) -> None:
+    _narrow(search, cubes_due(search, add_report(search, t % PRICES, report), t + 1), t + 1)
+
+
+def _is_report(search: Search, report: np.ndarray) -> bool:
+    return bool(np.abs(report).max() <= 1 + FARTHEST_NOISE * search.mechanism.scale)
+
+
+LOCAL = replace(
+    _LOCAL_SEARCH,
+    sides=Sides(
+        _report,
+        _receive,
+        blank=lambda search: search.mechanism.latest,
+        public=lambda search: {"intervals": search.intervals},
+        is_report=_is_report,
+        is_public=lambda search: True,
     ),
 )

@@ -1,9 +1,10 @@
 """What a pricing policy is: its settings, a starting state, and two kernels."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Any
+from dataclasses import dataclass, field
+from typing import Annotated, Any, NamedTuple
 
+import numpy as np
 from pydantic import Field
 
 from regretlab.inputs import Positive, Strict
@@ -15,6 +16,21 @@ class PricingSettings(Strict):
     """ε bounds the total budget. A policy that is not private ignores it."""
 
     epsilon: Epsilon = 1.0
+
+
+class Sides(NamedTuple):
+    """A local policy's `observe`, cut in two. Each side has a state of its own, from `start`.
+
+    The customer copies the seller's `public` arrays into theirs, and runs `offer` and `report`. Whatever
+    those arrays hold, the report must be private: so nothing that sets the noise may be among them.
+    """
+
+    report: Any  # the customer's kernel: (state, t, x, sale, report to fill, rng) → None
+    receive: Any  # the seller's kernel: (state, t, report) → None
+    blank: Callable[[Any], np.ndarray]  # state → a vector of floats as long as a report
+    public: Callable[[Any], dict[str, np.ndarray]]  # state → all that `receive` changes and a customer reads
+    is_report: Callable[[Any, np.ndarray], bool]  # whether a customer could send this finite vector now
+    is_public: Callable[[Any], bool]  # whether finite `public` arrays keep a customer's indices in bounds
 
 
 @dataclass(frozen=True)
@@ -30,3 +46,4 @@ class Policy:
     start: Callable[..., Any]  # plain Python: (declared, horizon, settings) → state
     offer: Any  # kernel: (state, t, x, rng) → price
     observe: Any  # kernel: (state, t, x, sale, rng) → None
+    sides: Sides | None = field(default=None, kw_only=True)  # of a policy with local privacy

@@ -23,7 +23,7 @@ from regretlab.extras.private.survey import (
     quote,
 )
 from regretlab.pricing.market import Declared, Sale
-from regretlab.pricing.policy import Policy, PricingSettings
+from regretlab.pricing.policy import Policy, PricingSettings, Sides
 
 EPSILON_PER_BIT = 2.2  # maximises tanh²(ε/2)/ε, the precision that a unit of budget buys
 MOST_BITS = 8
@@ -35,6 +35,7 @@ class BatchedLocal(NamedTuple):
     flip: float
     sums: np.ndarray  # of the batch's weighted bits, which are private already
     released: np.ndarray  # the last batch's
+    latest: np.ndarray  # the last report: for each bit, its question and then the bit
 
 
 def start(declared: Declared, horizon: int, settings: PricingSettings) -> BatchedLocal:
@@ -42,7 +43,8 @@ def start(declared: Declared, horizon: int, settings: PricingSettings) -> Batche
     flip = flip_for(settings.epsilon / bits)
     noise = PrivacyNoise(variance=1 / (bits * (1 - 2 * flip) ** 2))
     survey = new_survey(declared, horizon, noise, Tuning())
-    return BatchedLocal(survey, bits, flip, np.zeros_like(survey.answers), np.zeros_like(survey.answers))
+    sums, released = np.zeros_like(survey.answers), np.zeros_like(survey.answers)
+    return BatchedLocal(survey, bits, flip, sums, released, np.zeros(2 * bits))
 
 
 def epsilon(state: BatchedLocal) -> float:
@@ -57,15 +59,20 @@ def offer(state: BatchedLocal, t: int, x: np.ndarray, rng: np.random.Generator) 
 
 @lean
 def observe(state: BatchedLocal, t: int, x: np.ndarray, sale: Sale, rng: np.random.Generator) -> None:
-    """`answer` and `respond` run on the customer's side, and the rest on the seller's."""
+    make_report(state, t, x, sale, state.latest, rng)
+    receive(state, t, state.latest)
+
+
+@lean
+def make_report(
+    state: BatchedLocal, t: int, x: np.ndarray, sale: Sale, report: np.ndarray, rng: np.random.Generator
+) -> None:
+    """The customer's side, after `offer`."""
     answer(state.survey, t, sale)
-    for _ in range(state.bits):
+    for bit in range(state.bits):
         question = pick_question(state.survey, rng)
-        receive(state, question, respond(state.survey.answers[question], state.flip, rng))
-    if t + 1 == state.survey.plan[0]["end"]:
-        for place in range(len(state.sums)):
-            state.released[place], state.sums[place] = state.sums[place], 0.0
-        learn(state.survey, state.released)
+        report[2 * bit] = question
+        report[2 * bit + 1] = respond(state.survey.answers[question], state.flip, rng)
 
 
 @lean
@@ -77,11 +84,33 @@ def pick_question(survey: Survey, rng: np.random.Generator) -> int:
 
 
 @lean
-def receive(state: BatchedLocal, question: int, bit: float) -> None:
-    """All that the seller learns of a customer, weighted so that the sums are unbiased."""
+def receive(state: BatchedLocal, t: int, report: np.ndarray) -> None:
+    """The seller's side. Each bit is weighted so that the sums are unbiased."""
     survey = state.survey
-    chance = chance_of(survey.tuning, question, survey.plan[0]["terms"] + 1)
-    state.sums[question] += bit / (state.bits * chance * (1 - 2 * state.flip))
+    for bit in range(state.bits):
+        question = int(report[2 * bit])
+        chance = chance_of(survey.tuning, question, survey.plan[0]["terms"] + 1)
+        state.sums[question] += report[2 * bit + 1] / (state.bits * chance * (1 - 2 * state.flip))
+    if t + 1 == survey.plan[0]["end"]:
+        for place in range(len(state.sums)):
+            state.released[place], state.sums[place] = state.sums[place], 0.0
+        learn(survey, state.released)
 
 
-POLICY = Policy("batched-local", PricingSettings, start, offer, observe)
+def public(state: BatchedLocal) -> dict[str, np.ndarray]:
+    series, plan = state.survey.series, state.survey.plan
+    planned = {name: plan[name] for name in ("terms", "pivot", "probe", "width")}
+    return {"coefficients": series.coefficients, "variances": series.variances, **planned}
+
+
+def is_report(state: BatchedLocal, report: np.ndarray) -> bool:
+    questions = range(state.survey.plan[0]["terms"] + 1)
+    return all(question in questions and abs(bit) == 1 for question, bit in report.reshape(-1, 2).tolist())
+
+
+def is_public(state: BatchedLocal) -> bool:
+    return bool(SLOPE < state.survey.plan[0]["terms"] < len(state.survey.answers))
+
+
+SIDES = Sides(make_report, receive, lambda state: state.latest, public, is_report, is_public)
+POLICY = Policy("batched-local", PricingSettings, start, offer, observe, sides=SIDES)

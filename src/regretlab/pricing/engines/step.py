@@ -155,7 +155,10 @@ def _scoring(demand: Demand) -> Cached:
         regret = best_revenue = 0.0
         for i in range(len(prices)):
             x = customers[i]
-            price = clip(best_price(x), limits)
+            peak = best_price(x)
+            if math.isnan(peak):
+                return math.nan, math.nan
+            price = clip(peak, limits)
             best = price * mean(x, price)
             regret += best - prices[i] * mean(x, prices[i])
             best_revenue += best
