@@ -18,6 +18,7 @@ _HOMES = {
     "make_instance": "regretlab.catalogue.instances",
     "Learner": "regretlab.running.learner",
     "Seller": "regretlab.running.seller",
+    **dict.fromkeys(["LocalSeller", "LocalCustomer"], "regretlab.running.sides"),
     "Declared": "regretlab.pricing.market",
     "price_log": "regretlab.extras.saleslog.advice",
     "InputError": "regretlab.inputs",

@@ -125,8 +125,8 @@ def test_a_set_and_a_refusal_come_back_from_a_worker():
 def test_another_format_is_refused_before_its_contents_are_read(kind, monkeypatch):
     subject = seller("central") if kind is Seller else Learner(make_instance("arms"), "doo", 10)
     saved = pickle.dumps(subject).replace(b"regretlab.columns", b"regretlab.renamed")
-    monkeypatch.setattr(kind, "FORMAT", 2)
-    with pytest.raises(InputError, match=f"{kind.__name__} was saved in format 1, .* reads format 2"):
+    monkeypatch.setattr(kind, "FORMAT", (old := kind.FORMAT) + 1)
+    with pytest.raises(InputError, match=f"{kind.__name__} was saved in format {old}, .* format {old + 1}"):
         pickle.loads(saved)
 
 

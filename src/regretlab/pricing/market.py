@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from regretlab.compiled import formula
+from regretlab.compiled import formula, lean
 from regretlab.inputs import Number, Strict, within
 
 Range = tuple[float, float]
@@ -122,6 +122,13 @@ class Sale(NamedTuple):
 def clip(value: float, limits: Range) -> float:
     """Always within the limits: NaN, which would pass through `min` and `max`, becomes the lower one."""
     return min(value, limits[1]) if value > limits[0] else limits[0]
+
+
+@lean
+def clip_features(row: np.ndarray, x: np.ndarray) -> None:
+    """Fill x with what a policy is told of a customer's features, whatever they are."""
+    for axis in range(len(x)):
+        x[axis] = clip(row[axis], (0.0, 1.0))
 
 
 @formula

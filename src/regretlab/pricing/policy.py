@@ -1,7 +1,8 @@
 """What a pricing policy is: its settings, a starting state, and two kernels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
+from logging import getLogger
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ Epsilon = Annotated[Positive, Field(ge=1e-9, le=1e9)]
 
 
 class PricingSettings(Strict):
-    """ε bounds the total budget. A policy that is not private ignores it."""
+    """ε is what one visit spends over the whole run. A policy that is not private ignores it."""
 
     epsilon: Epsilon = 1.0
 
@@ -35,7 +36,7 @@ class Sides(NamedTuple):
 
 @dataclass(frozen=True)
 class Policy:
-    """Rounds t count from 0, x holds the customer's features, and `rng` is the policy's own stream.
+    """Rounds t count from 0, x holds the customer's features in [0, 1], and `rng` is the policy's stream.
 
     The state is an array or a (named) tuple of numbers, arrays and such tuples; the kernels change its
     arrays in place.
@@ -47,3 +48,9 @@ class Policy:
     offer: Any  # kernel: (state, t, x, rng) → price
     observe: Any  # kernel: (state, t, x, sale, rng) → None
     sides: Sides | None = field(default=None, kw_only=True)  # of a policy with local privacy
+    private: bool = field(default=True, kw_only=True)  # whether it spends ε; a user's file is taken to
+
+    def warn_if_not_private(self, given: Container[str]) -> None:
+        """`given` holds the names of the settings that a user chose."""
+        if "epsilon" in given and not self.private:
+            getLogger(__name__).warning(f"warning: {self.name} is not private, whatever epsilon is")

@@ -96,7 +96,8 @@ def quadrisection(name: str, variant: Variant) -> SearchPolicy:
             search.last_cut[j] = rounds
             search.cuts[j] += 1
 
-    return SearchPolicy(name, SearchSettings, partial(new_search, variant), offer, observe, variant, narrow)
+    start, private = partial(new_search, variant), variant.mechanism is not None
+    return SearchPolicy(name, SearchSettings, start, offer, observe, variant, narrow, private=private)
 
 
 @formula

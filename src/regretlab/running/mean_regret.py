@@ -46,6 +46,7 @@ def mean_regret(
         )
     else:  # each run samples its own cubes, so the standard error includes that sampling
         experiment = Experiment(instance, policy, horizon, **settings)
+        experiment.policy.warn_if_not_private(settings)
         outcomes = (experiment.run(*names, advance=advance) for names in streams)
         rows = ({"regret": each.regret, "warmup": 0.0, "best": each.best_revenue} for each in outcomes)
     started = time.process_time() - Cached.compile_seconds

@@ -25,6 +25,7 @@ from regretlab.pricing.market import (
     Range,
     Sale,
     clip,
+    clip_features,
     placebo_sale,
     sale_of,
 )
@@ -40,6 +41,7 @@ class Batch(NamedTuple):
     customers: np.ndarray
     shocks: np.ndarray
     prices: np.ndarray  # filled in as they are offered
+    x: np.ndarray  # workspace: the current customer's features, as the policy sees them
 
 
 @cache
@@ -47,7 +49,8 @@ def selling(offer: Any, observe: Any) -> Any:
     @lean
     def sell(state: Any, declared: Declared, batch: Batch, answer: Any, rng: np.random.Generator) -> None:
         for i in range(len(batch.prices)):
-            t, x = batch.first_round + i, batch.customers[i, : declared.dimension]
+            t, x = batch.first_round + i, batch.x
+            clip_features(batch.customers[i], x)
             price = batch.prices[i] = float(offer(state, t, x, rng))
             observe(state, t, x, answer(declared, batch.customers[i], price, batch.shocks[i]), rng)
 
@@ -81,12 +84,13 @@ class Stepper:
         state = self._policy.start(declared, self._horizon, self._settings)
         answer = answers(_placebo if self._placebo else _buying(market.demand))
         regret = best_revenue = 0.0
+        x = np.empty(declared.dimension)
         for first in range(0, self._horizon, BATCH):
             count = min(BATCH, self._horizon - first)
             rows = draw_customers(market, customers, count)
             shocks, prices = customers.random(count), np.empty(count)
             for start, end in self._stretches.between(0, count):
-                batch = Batch(first + start, rows[start:end], shocks[start:end], prices[start:end])
+                batch = Batch(first + start, rows[start:end], shocks[start:end], prices[start:end], x)
                 self._serve(state, declared, batch, answer, noise)
                 advance((end - start) / self._horizon)
             scored = score(market, rows, prices)
