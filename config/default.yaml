@@ -124,6 +124,7 @@ lower-bound:
 
 audit:
   epsilons: [1]
+  more_epsilons: [0.3, 3] # for the two sharpest audits only: the report and the shallowest tree
   draws: 5e5 # for each input; half choose the event and half measure it
   tree_releases: 4e6 # for each input and horizon
   tree_horizons: [6, 40, 1000, 62500]

@@ -83,6 +83,7 @@ lower-bound:
   runs: 4
 
 audit:
+  more_epsilons: [3]
   draws: 2e4
   tree_releases: 4e4
 

@@ -1,5 +1,5 @@
 import pytest
-from pricing.study_data import simulated
+from pricing.study_data import planned, simulated
 from regretlab.studies.audit import plan
 from regretlab.studies.audit.analysis import claims
 from regretlab.studies.audit.shard import SILENCE, SOUND, TWICE, exact_losses
@@ -28,6 +28,16 @@ def test_the_printed_noise_costs_twice_the_repaired(horizon, levels, digits):
 def test_every_broken_report_is_caught_and_the_sound_one_is_not(data):
     audits = data["report_audits"]
     assert (audits.low > 1).tolist() == (audits.flaw != SOUND).tolist()
+
+
+def test_further_budgets_are_audited_by_the_report_and_the_shallowest_tree():
+    more = SETTINGS.model_copy(update={"more_epsilons": [0.3, 1, 3]})
+    added = planned(plan, more)[len(planned(plan, SETTINGS)) :]
+    found = [task.run(0) for task in added]
+    assert [table.epsilon.iloc[0] for table in found] == [0.3, 0.3, 3, 3]
+    for report, tree in (found[:2], found[2:]):
+        assert (report.low > 1).tolist() == (report.flaw != SOUND).tolist()
+        assert set(tree.horizon) == {6} and tree.set_index("flaw").low[SOUND] < 1
 
 
 def test_price_tables_betray_silence_but_cannot_confirm_a_budget(data):

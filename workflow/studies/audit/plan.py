@@ -15,10 +15,12 @@ FIGURES = {
     "audit-leaks": "Does the audit tell sound mechanisms from broken ones?",
     "audit-tree": "What does the tree's noise cost, and can sampling see it?",
 }
+Budget = Annotated[Positive, Field(ge=1e-3, le=100)]
 
 
 class Settings(Strict):
-    epsilons: Annotated[list[Annotated[Positive, Field(ge=1e-3, le=100)]], Field(min_length=1)]
+    epsilons: Annotated[list[Budget], Field(min_length=1)]
+    more_epsilons: list[Budget] = Field(default_factory=list)  # for the report and the shallowest tree only
     draws: Annotated[int, within(100, 5 * 10**6)]
     tree_releases: Annotated[int, within(100, 2 * 10**7)]
     tree_horizons: Annotated[list[Annotated[int, within(6, 10**6)]], Field(min_length=1)]
@@ -31,4 +33,9 @@ def tasks(settings: Settings) -> Iterator[list[Task]]:
             Task(report_audits, epsilon=epsilon, draws=draws),
             *(Task(table_audits, policy=name, epsilon=epsilon, draws=draws) for name in ("central", "local")),
             Task(tree_audits, horizons=horizons, epsilon=epsilon, releases=settings.tree_releases),
+        ]
+    for epsilon in sorted(set(settings.more_epsilons) - set(settings.epsilons)):
+        yield [
+            Task(report_audits, epsilon=epsilon, draws=draws),
+            Task(tree_audits, horizons=horizons[:1], epsilon=epsilon, releases=settings.tree_releases),
         ]
