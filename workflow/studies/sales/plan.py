@@ -83,9 +83,10 @@ def _source(settings: Settings) -> dict[str, Any]:
 
 
 def rehearse(settings: Settings) -> None:
-    market = market_in(**_source(settings))
-    for policy, horizon, epsilon in product(settings.policies, settings.customers, settings.epsilons):
-        try_out(market, policy, horizon, epsilon=epsilon)
+    for policy in settings.policies:
+        market = market_in(**_source(settings), policy=policy)
+        for horizon, epsilon in product(settings.customers, settings.epsilons):
+            try_out(market, policy, horizon, epsilon=epsilon)
 
 
 def tasks(settings: Settings) -> Iterator[list[Task]]:
