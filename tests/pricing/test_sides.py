@@ -3,6 +3,7 @@
 import json
 import math
 import pickle
+import re
 from copy import deepcopy
 
 import numpy as np
@@ -59,6 +60,12 @@ def test_over_json_they_give_the_prices_of_the_simulator_and_of_seller(name):
     for refused in (seller.publish, lambda: seller.receive(report_to(model, [0, 0]))):
         with pytest.raises(InputError, match="all 1,500 customers are served"):
             refused()
+
+
+def test_the_manuals_example_spends_each_customers_budget():
+    page, names = (ROOT / "docs/own-market.md").read_text("utf-8"), {}
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-1], names)
+    assert names["report"]["round"] == 199 and names["customer"].epsilon_left == 0
 
 
 @each_policy
