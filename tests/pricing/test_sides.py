@@ -198,8 +198,10 @@ def test_an_audit_finds_no_more_than_epsilon_under_a_model_that_divides_by_zero_
     model = tampered(honest, value)
     assert model != honest
 
-    def reports(x, demand):
+    def reports(given, x, demand):
         customer = LocalCustomer(400, 0)
-        return [(customer.offer(model, x), customer.report(demand))[1]["values"] for _ in range(400)]
+        return [(customer.offer(given, x), customer.report(demand))[1]["values"] for _ in range(400)]
 
-    assert epsilon_bound(reports(0.0, 0.0), reports(math.nan, math.inf)).low < 1
+    wild = reports(model, math.nan, math.inf)
+    for given in (model, honest):  # the second shows a report that is stuck, whoever sends it
+        assert epsilon_bound(reports(given, 0.0, 0.0), wild).low < 1
