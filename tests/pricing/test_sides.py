@@ -3,6 +3,7 @@
 import json
 import math
 import pickle
+import re
 from copy import deepcopy
 
 import numpy as np
@@ -59,6 +60,12 @@ def test_over_json_they_give_the_prices_of_the_simulator_and_of_seller(name):
     for refused in (seller.publish, lambda: seller.receive(report_to(model, [0, 0]))):
         with pytest.raises(InputError, match="all 1,500 customers are served"):
             refused()
+
+
+def test_the_manuals_example_spends_each_customers_budget():
+    page, names = (ROOT / "docs/own-market.md").read_text("utf-8"), {}
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-1], names)
+    assert names["report"]["round"] == 199 and names["customer"].epsilon_left == 0
 
 
 @each_policy
@@ -191,8 +198,10 @@ def test_an_audit_finds_no_more_than_epsilon_under_a_model_that_divides_by_zero_
     model = tampered(honest, value)
     assert model != honest
 
-    def reports(x, demand):
+    def reports(given, x, demand):
         customer = LocalCustomer(400, 0)
-        return [(customer.offer(model, x), customer.report(demand))[1]["values"] for _ in range(400)]
+        return [(customer.offer(given, x), customer.report(demand))[1]["values"] for _ in range(400)]
 
-    assert epsilon_bound(reports(0.0, 0.0), reports(math.nan, math.inf)).low < 1
+    wild = reports(model, math.nan, math.inf)
+    for given in (model, honest):  # the second shows a report that is stuck, whoever sends it
+        assert epsilon_bound(reports(given, 0.0, 0.0), wild).low < 1
