@@ -32,7 +32,7 @@ FEW = {  # the fewest allowed, or where a replicate is quick, enough to be timed
     "pricing-proof": {"runs_per_cube": 1, "split_runs": 8},
     "lower-bound": {"runs": 2, "report_draws": 50_000},
     "audit": {"draws": 100_000, "tree_releases": 400_000},
-    "frontier": {"runs": 4, "rival_runs": 4, "coverage_runs": 20, "audit_draws": 20_000},
+    "frontier": {"random_markets": 4, "runs": 4, "rival_runs": 4, "coverage_runs": 20, "audit_draws": 20_000},
     "sales": {"redraws": 50, "runs": 2},
 }
 COUNTS = ("draws", "releases", "runs")  # settings that count replicates, as a range does

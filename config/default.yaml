@@ -132,19 +132,22 @@ audit:
 frontier:
   horizon: 62500
   epsilons: [0.1, 0.3, 1, 3, 10]
-  held_out: # other prices and markets; each shares the tuning market's demand or informed the design
+  held_out: # other built-in markets, all of which informed the design
     - { market: linear-demand, prices: [0, 3] }
     - { market: linear-demand, prices: [0.5, 7.5] }
     - { market: purchase, dimension: 1 }
     - { market: purchase, dimension: 2 }
     - { market: purchase, dimension: 3 }
     - { market: curved }
-  held_out_epsilons: [1, 10]
+  held_out_epsilons: [1, 10] # there, and on the random markets
+  random_markets: 100 # that no tuning saw, with one run on each
+  growth_horizons: [1e3, 4e3, 16e3, 64e3, 256e3] # for the exponents in T and the break-even
   covered: [{ market: purchase, dimension: 1 }] # where private-doo's coverage is measured, besides linear-demand
   runs: 24
   rival_runs: 10 # of central and local on their own grids, of frozen policies, and of flat prices
   coverage_runs: 400
   audit_epsilon: 1
+  more_audit_epsilons: [0.3, 4] # at 4, batched-local sends two bits
   audit_draws: 1e5 # for each input
 
 sales:

@@ -95,6 +95,8 @@ audit:
 frontier:
   epsilons: [0.03, 0.1, 0.3, 1, 3, 10, 30]
   held_out_epsilons: [1, 3, 10]
+  random_markets: 1000
+  growth_horizons: [1e3, 4e3, 16e3, 64e3, 256e3, 1024e3]
   covered:
     - { market: purchase, dimension: 1 }
     - { market: purchase, dimension: 3 }

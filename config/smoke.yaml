@@ -92,9 +92,12 @@ frontier:
   epsilons: [1]
   held_out: [{ market: purchase, dimension: 1 }, { market: curved }]
   held_out_epsilons: [1]
+  random_markets: 4
+  growth_horizons: [1e3, 2e3]
   runs: 6
   rival_runs: 4
   coverage_runs: 20
+  more_audit_epsilons: []
   audit_draws: 2000
 
 sales:

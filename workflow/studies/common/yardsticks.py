@@ -32,15 +32,15 @@ def _frozen(policy: Policy) -> Policy:
 
     def start(*arguments: Any) -> Any:
         state = policy.start(*arguments)
-        state.survey.series.variances[:] = 0.0
+        state.survey.variances[:] = 0.0
         return state
 
     return replace(policy, start=start)
 
 
-def flat_losses(market: Market, rng: np.random.Generator) -> dict[str, float]:
+def flat_losses(market: Market, rng: np.random.Generator, count: int = BATCH) -> dict[str, float]:
     """Percent regret of the best flat price and of the middle price, on a large sample of customers."""
-    customers = draw_customers(market, rng, BATCH)
+    customers = draw_customers(market, rng, count)
     middle = np.full(len(customers), sum(market.declared.prices) / 2)
     return {
         "flat": best_flat_price(market, customers)[1].percent_regret,

@@ -3,46 +3,72 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from regretlab.evidence.intervals import Interval, largest, loss_ratio, mean, share
-from regretlab.evidence.runs import interval_in, per_group, split
+from regretlab.evidence.crossings import measured_crossing
+from regretlab.evidence.intervals import Interval, exactly, loss_ratio, mean, paired_ratio, share
+from regretlab.evidence.rates import rate
+from regretlab.evidence.runs import by_run, interval_in, per_group, split
 from regretlab.evidence.verdicts import Claim, at_least, at_most
 
 from ..common.audits import SOUND, TWICE
-from ..common.pricing_rows import CLEARLY, SEARCHES, audited, beats_flat_price
-from ..common.yardsticks import FROZEN, ONE_CUBE
-from .plan import HOME, OURS, RIVALS, MarketChoice, Settings
+from ..common.pricing_rows import CLEARLY, audited, beats_flat_price
+from ..common.yardsticks import FROZEN, TUNED
+from .plan import FAR_START, HOME, OURS, RIVALS, MarketChoice, Settings
 
 RunsByKey = dict[tuple[str, str, float], pd.DataFrame]  # by KEYS
 KEYS = ["market", "policy", "epsilon"]
+SUMMARY = ["median", "mean", "worst", "beats_flat", "worst_excess"]
 COVERAGE = 0.95
-TUNED = "this project's own policy, tuned on linear-demand; no regret theorem is claimed"
-NOT_UNSEEN = f"{TUNED}; each of these markets shares that demand or informed the design"
+MOST_EXCESS = 3.0  # points of revenue, over holding the starting price: our goal for batched-central at ε ≥ 1
+OUR_OWN = "this project's own policy, tuned on linear-demand and other markets; no regret theorem is claimed"
 NO_LEARNING = "the same policy with its model frozen, so that it probes around its first price"
 
-_claim = partial(Claim, form="practical", departures=TUNED)
+_claim = partial(Claim, form="practical", departures=OUR_OWN)
 
 
 def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.DataFrame]:
     """Losses are percentages of the best revenue."""
     lost = per_group(data["sales"], KEYS, mean, "lost", sort=True)
-    return {
+    flat = data["flat_prices"].groupby("market", sort=False).mean()
+    made = {
         "lost": lost.assign(home=lost.market == HOME.label, horizon=settings.horizon),
-        "flat": data["flat_prices"].groupby("market", sort=False).mean().reset_index(),
+        "flat": flat.reset_index(),
+        "unseen-runs": (unseen := _unseen_runs(data)),
+        "unseen": per_group(unseen, ["epsilon", "policy"], _summary, columns=SUMMARY),
         "audits": data["audits"],
     }
+    growth = partial(_growth, flat=flat.flat[FAR_START.label])
+    columns = [*Interval._fields, "break_even"]
+    return made | {"growth": per_group(data["growth"], ["policy"], growth, columns=columns)}
+
+
+def _unseen_runs(data: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """Each run beside the flat prices of its market. There are none if `held_out_epsilons` is empty."""
+    runs = data.get("unseen_sales", pd.DataFrame(columns=["policy", "epsilon", "replicate", "lost"]))
+    return runs.join(data["unseen_flat_prices"].set_index("replicate"), on="replicate")
+
+
+def _summary(runs: pd.DataFrame) -> tuple[float, ...]:
+    lost = runs.lost
+    return lost.median(), lost.mean(), lost.max(), (lost < runs.flat).mean(), (lost - runs.middle).max()
+
+
+def _growth(runs: pd.DataFrame, flat: float) -> tuple[float, ...]:
+    """The exponent of regret in T, and the horizon from which the mean loss is below the best flat price's."""
+    horizons, lost = by_run(runs, "horizon", "lost")
+    regrets = list((lost * horizons).T)
+    return *rate(horizons, regrets), measured_crossing(horizons, lost.mean(axis=0), flat)
 
 
 def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]:
     runs = split(data["sales"].set_index("replicate").sort_index(), KEYS)
     flat = split(data["flat_prices"], "market")
     yield from _at_home(runs, flat[HOME.label], settings)
-    if settings.held_out and settings.held_out_epsilons:
-        yield from _elsewhere(runs, flat, settings)
+    if settings.held_out_epsilons:
+        yield from _unseen(_unseen_runs(data), settings)
         yield from _wrong_model(runs, settings)
     yield from _coverage(runs, settings)
     for (policy, epsilon), rows in data["audits"].groupby(["policy", "epsilon"]):
@@ -78,40 +104,35 @@ def _at_home(runs: RunsByKey, flat: pd.DataFrame, settings: Settings) -> Iterato
         )
 
 
-def _elsewhere(runs: RunsByKey, flat: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]:
-    """Against the middle price at each ε, and against the search at the strictest."""
-    markets, epsilons = (
-        [choice.label for choice in settings.held_out],
-        sorted(set(settings.held_out_epsilons)),
-    )
-
-    def on_the_worst(policy: str, epsilon: float, rivals: dict[str, list[pd.Series]]) -> dict[str, Any]:
-        measured, control = (
-            largest(loss_ratio(runs[market, name, epsilon].lost, *rivals[market]) for market in markets)
-            for name in (policy, policy + FROZEN)
-        )
-        where = _where("the worst of the other markets", epsilon, settings)
-        return {"instance": where, "measured": measured, "control": control, "near_miss": NO_LEARNING}
-
-    for policy, epsilon in product(RIVALS, epsilons):
-        yield _claim(
-            claim="regretlab/beats-middle-price",
-            check=f"{policy}: regret over that of the middle price",
-            rule=at_most(CLEARLY),
-            **on_the_worst(policy, epsilon, {market: [flat[market].middle] for market in markets}),
-            departures=NOT_UNSEEN,
-            figure="frontier-markets",
-        )
-    for policy, rival in RIVALS.items():
-        grids = {m: [runs[m, name, epsilons[0]].lost for name in (rival, rival + ONE_CUBE)] for m in markets}
-        yield _claim(
-            claim="regretlab/beats-untuned-search",
-            check=f"{policy}: regret over that of {rival}, on the better of its own grid and one cube",
-            rule=at_most(0.5),
-            **on_the_worst(policy, epsilons[0], grids),
-            departures=f"{NOT_UNSEEN}; {rival} is {SEARCHES[rival]}",
-            figure="frontier-markets",
-        )
+def _unseen(runs: pd.DataFrame, settings: Settings) -> Iterator[Claim]:
+    """Every policy starts at the middle price. Intervals are over markets."""
+    for epsilon, rows in split(runs, "epsilon").items():
+        lost = rows.pivot(index="replicate", columns="policy", values="lost")
+        middle = rows.groupby("replicate").middle.first()
+        where = _where(f"{len(lost)} random markets that no tuning saw", epsilon, settings)
+        claim = partial(_claim, instance=where, figure="frontier-markets")
+        for policy, rival in RIVALS.items():
+            for name, against, its_loss, most in (
+                ("beats-middle-price", "the middle price", middle, CLEARLY),
+                ("beats-tuned-search", f"our tuned reconstruction of {rival}", lost[rival + TUNED], 0.5),
+            ):
+                yield claim(
+                    claim=f"regretlab/{name}",
+                    check=f"{policy}: mean percent regret over that of {against}",
+                    rule=at_most(most),
+                    measured=paired_ratio(lost[policy], its_loss),
+                    control=paired_ratio(lost[policy + FROZEN], its_loss),
+                    near_miss=NO_LEARNING,
+                )
+        if epsilon >= 1:
+            yield claim(
+                claim="regretlab/safe-start",
+                check="batched-central: most points of revenue lost beyond holding its first price, in these runs",
+                rule=at_most(MOST_EXCESS),
+                measured=exactly((lost["batched-central"] - middle).max()),
+                control=exactly((lost["batched-local"] - middle).max()),
+                near_miss="the same model, learnt through the noise of local privacy",
+            )
 
 
 def _wrong_model(runs: RunsByKey, settings: Settings) -> Iterator[Claim]:

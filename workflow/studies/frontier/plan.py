@@ -12,15 +12,16 @@ from regretlab.pricing.market import Dimension, Prices
 from regretlab.running.pricing import Experiment
 
 from ..common.jobs import CUSTOMERS_A_JOB, in_jobs
+from ..common.lists import EachOnce
 from ..common.rehearsal import try_out
-from ..common.yardsticks import FROZEN, ONE_CUBE
+from ..common.yardsticks import FROZEN, TUNED
 from .audits import audits
-from .shard import flat_prices, sales
+from .shard import flat_prices, growth, sales, unseen_flat_prices, unseen_sales
 
 TITLE = "Private pricing at a seller's size"
 FIGURES = {
+    "frontier-markets": "How much revenue is lost on markets that no tuning saw?",
     "frontier-revenue": "How much revenue does each level of privacy cost?",
-    "frontier-markets": "How do the batched policies fare on other prices and markets?",
 }
 
 
@@ -45,29 +46,38 @@ class MarketChoice(Strict):
         return {"label": self.label, **self.model_dump(exclude_none=True)}
 
 
-HOME = MarketChoice(market="linear-demand")  # where our constants were tuned, on other streams
+HOME = MarketChoice(market="linear-demand")  # among the markets that our constants were tuned on
+FAR_START = MarketChoice(
+    market="linear-demand", prices=(0.5, 7.5)
+)  # the middle is 4, the best flat price 2.5
+GROWTH_EPSILON = 1.0
 OURS = ("batched-central", "batched-local", "private-doo")
 RIVALS = {"batched-central": "central", "batched-local": "local"}  # under the same definition of privacy
+COMPARED = (*OURS, "private-greedy", *(rival + TUNED for rival in RIVALS.values()))
 JUDGED_EPSILONS = (1.0, 10.0)  # where the home market has rows, if they are among the epsilons
-ONE_CUBE_RUNS = 2  # for each run of our own: they are cheap, and a few early cuts decide each
-BLOCK = 500
+TUNED_RUNS = 2  # for each run of our own: they are cheap, and a few early cuts decide each
+BLOCK, GROWTH_BLOCK = 500, 25
 
 Runs = Annotated[int, within(4, 10**5)]
+Horizon = Annotated[int, within(1000, 10**7)]
 Epsilons = list[Annotated[Positive, Field(ge=1e-3, le=100)]]
 
 
 class Settings(Strict):
     RETIRED = ("halvings", "target_runs")
 
-    horizon: Annotated[int, within(1000, 10**7)]
+    horizon: Horizon
     epsilons: Annotated[Epsilons, Field(min_length=1)]
-    held_out: list[MarketChoice]  # other prices and markets; none is wholly unseen, as the docs explain
-    held_out_epsilons: Epsilons
+    held_out: list[MarketChoice]  # other built-in markets, all of which informed the design
+    held_out_epsilons: Epsilons  # there, and on the random markets
+    random_markets: Runs
+    growth_horizons: Annotated[list[Horizon], Field(min_length=2), EachOnce]
     covered: list[MarketChoice]
     runs: Runs
     rival_runs: Runs
     coverage_runs: Runs
     audit_epsilon: Annotated[Positive, Field(ge=1e-3, le=100)]
+    more_audit_epsilons: Epsilons
     audit_draws: Annotated[int, within(100, 5 * 10**5)]
 
     @model_validator(mode="after")
@@ -96,13 +106,33 @@ def rehearse(settings: Settings) -> None:
 
 
 def tasks(settings: Settings) -> Iterator[list[Task]]:
-    yield from in_jobs(_sales(settings), CUSTOMERS_A_JOB / settings.horizon)
-    choices, few = dict.fromkeys([HOME, *settings.held_out]), range(settings.rival_runs)
-    audited = {"epsilon": settings.audit_epsilon, "horizon": settings.horizon, "draws": settings.audit_draws}
+    yield from in_jobs([*_sales(settings), *_unseen(settings)], CUSTOMERS_A_JOB / settings.horizon)
+    yield from in_jobs(_growth(settings), CUSTOMERS_A_JOB / sum(settings.growth_horizons))
+    choices, few = dict.fromkeys([HOME, FAR_START, *settings.held_out]), range(settings.rival_runs)
     yield [
         *(Task(flat_prices, **choice.for_task(), replicates=few) for choice in choices),
-        *(Task(audits, policy=policy, **audited) for policy in OURS),
+        *(Task(unseen_flat_prices, replicates=block) for block in blocks(settings.random_markets, BLOCK)),
     ]
+    budgets = dict.fromkeys([settings.audit_epsilon, *settings.more_audit_epsilons])
+    yield [
+        Task(audits, policy=policy, epsilon=epsilon, horizon=settings.horizon, draws=settings.audit_draws)
+        for policy, epsilon in product(OURS, budgets)
+    ]
+
+
+def _unseen(settings: Settings) -> Iterator[Task]:
+    policies = [*COMPARED, *(policy + FROZEN for policy in RIVALS)]
+    for policy, epsilon in product(policies, sorted(set(settings.held_out_epsilons))):
+        for block in blocks(settings.random_markets, BLOCK):
+            yield Task(
+                unseen_sales, policy=policy, epsilon=epsilon, horizon=settings.horizon, replicates=block
+            )
+
+
+def _growth(settings: Settings) -> Iterator[Task]:
+    shared = {**FAR_START.for_task(), "epsilon": GROWTH_EPSILON, "horizons": settings.growth_horizons}
+    for policy, block in product(COMPARED, blocks(settings.runs, GROWTH_BLOCK)):
+        yield Task(growth, policy=policy, **shared, replicates=block)
 
 
 def _sales(settings: Settings) -> Iterator[Task]:
@@ -120,7 +150,8 @@ def _wanted(settings: Settings) -> Iterator[tuple[MarketChoice, float, str, int]
     compared = [*product([HOME], settings.epsilons), *product(settings.held_out, settings.held_out_epsilons)]
     for choice, epsilon in compared:
         for policy, rival in RIVALS.items():
-            counts = {policy: runs, policy + FROZEN: few, rival: few, rival + ONE_CUBE: ONE_CUBE_RUNS * runs}
+            counts = {policy: runs, rival: few, rival + TUNED: TUNED_RUNS * runs}
+            counts |= {policy + FROZEN: few} if choice == HOME else {}
             yield from ((choice, epsilon, *cell) for cell in counts.items())
         if choice == HOME or choice.market == "curved":
             yield from ((choice, epsilon, policy, runs) for policy in ("private-doo", "private-greedy"))

@@ -1,4 +1,4 @@
-"""Runs of any policy on a built-in market, and what two flat prices lose there.
+"""Runs of any policy on a built-in market or a random one, and what two flat prices lose there.
 
 A run's streams are named by the market's `label`, and not by the policy or ε, so all meet the same customers.
 """
@@ -11,11 +11,14 @@ import pandas as pd
 from regretlab.catalogue.markets import MARKETS
 from regretlab.extras.private.noisy_regression import distances
 from regretlab.extras.private.private_doo import scaled, unscaled
+from regretlab.extras.random_markets import POPULATION, random_market
 from regretlab.pricing.market import Market
 from regretlab.registry import Registry
 from regretlab.streams import stream
 
 from ..common.yardsticks import experiment_of, flat_losses
+
+UNSEEN = "frontier", "unseen"  # names the streams of the random markets, which no tuning may use
 
 
 def sales(
@@ -36,6 +39,40 @@ def flat_prices(seed: int, label: str, market: str, replicates: range, **setting
     built = MARKETS[market](**settings).build(1, stream(seed))
     rows = [flat_losses(built, stream(seed, "frontier", label, run, "flat")) for run in replicates]
     return pd.DataFrame({"market": label, **row} for row in rows)
+
+
+def growth(
+    seed: int, label: str, market: str, policy: str, horizons: list[int], replicates: range, **settings: Any
+) -> pd.DataFrame:
+    rows = []
+    for horizon in horizons:
+        experiment = experiment_of(market, policy, horizon, **settings)
+        for run in replicates:
+            lost = experiment.run(seed, "frontier", label, horizon, run).percent_regret
+            rows.append({"policy": policy, "horizon": horizon, "replicate": run, "lost": lost})
+    return pd.DataFrame(rows)
+
+
+def unseen_sales(seed: int, policy: str, epsilon: float, horizon: int, replicates: range) -> pd.DataFrame:
+    """One run on each random market."""
+    rows = []
+    for index in replicates:
+        experiment = experiment_of(_unseen_market(seed, index), policy, horizon, epsilon=epsilon)
+        lost = experiment.run(seed, *UNSEEN, index).percent_regret
+        rows.append({"policy": policy, "epsilon": epsilon, "replicate": index, "lost": lost})
+    return pd.DataFrame(rows)
+
+
+def unseen_flat_prices(seed: int, replicates: range) -> pd.DataFrame:
+    rows = []
+    for index in replicates:
+        market, rng = _unseen_market(seed, index), stream(seed, *UNSEEN, index, "flat")
+        rows.append({"replicate": index, **flat_losses(market, rng, 4 * POPULATION)})
+    return pd.DataFrame(rows)
+
+
+def _unseen_market(seed: int, index: int) -> Market:
+    return random_market(stream(seed, *UNSEEN, index))
 
 
 def _set_error(state: Any, market: Market) -> float:

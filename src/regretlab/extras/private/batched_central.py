@@ -9,7 +9,16 @@ import numpy as np
 
 from regretlab.compiled import lean
 from regretlab.extras.private.k_norm import SENSITIVITY, contribute, k_norm_epsilon, release
-from regretlab.extras.private.survey import PrivacyNoise, Survey, Tuning, answer, learn, new_survey, quote
+from regretlab.extras.private.survey import (
+    PrivacyNoise,
+    Survey,
+    Tuning,
+    answer,
+    count_questions,
+    learn,
+    new_survey,
+    quote,
+)
 from regretlab.pricing.market import Declared, Sale
 from regretlab.pricing.policy import Policy, PricingSettings
 
@@ -39,7 +48,7 @@ def offer(state: BatchedCentral, t: int, x: np.ndarray, rng: np.random.Generator
 def observe(state: BatchedCentral, t: int, x: np.ndarray, sale: Sale, rng: np.random.Generator) -> None:
     survey = state.survey
     answer(survey, t, sale)
-    questions = survey.plan[0]["terms"] + 1
+    questions = count_questions(survey.plan[0])
     contribute(state.sums, survey.answers[:questions])
     if t + 1 == survey.plan[0]["end"]:
         release(state.sums[:questions], state.released, survey.noise.scale, rng)

@@ -10,14 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from regretlab.compiled import lean
-from regretlab.extras.private.cosines import SLOPE
 from regretlab.extras.private.randomised_response import flip_for, respond, response_epsilon
 from regretlab.extras.private.survey import (
+    MAIN_SLOPE,
+    SLOPE_SHARE,
     PrivacyNoise,
     Survey,
     Tuning,
     answer,
     chance_of,
+    count_questions,
     learn,
     new_survey,
     quote,
@@ -78,9 +80,9 @@ def make_report(
 @lean
 def pick_question(survey: Survey, rng: np.random.Generator) -> int:
     """The constant slope, which moves every price, or else any question with equal chance."""
-    if rng.random() < survey.tuning.slope_share:
-        return SLOPE
-    return math.floor(rng.random() * (survey.plan[0]["terms"] + 1))
+    if rng.random() < SLOPE_SHARE:
+        return MAIN_SLOPE
+    return math.floor(rng.random() * count_questions(survey.plan[0]))
 
 
 @lean
@@ -89,7 +91,7 @@ def receive(state: BatchedLocal, t: int, report: np.ndarray) -> None:
     survey = state.survey
     for bit in range(state.bits):
         question = int(report[2 * bit])
-        chance = chance_of(survey.tuning, question, survey.plan[0]["terms"] + 1)
+        chance = chance_of(question, count_questions(survey.plan[0]))
         state.sums[question] += report[2 * bit + 1] / (state.bits * chance * (1 - 2 * state.flip))
     if t + 1 == survey.plan[0]["end"]:
         for place in range(len(state.sums)):
@@ -98,18 +100,19 @@ def receive(state: BatchedLocal, t: int, report: np.ndarray) -> None:
 
 
 def public(state: BatchedLocal) -> dict[str, np.ndarray]:
-    series, plan = state.survey.series, state.survey.plan
-    planned = {name: plan[name] for name in ("terms", "pivot", "probe", "width")}
-    return {"coefficients": series.coefficients, "variances": series.variances, **planned}
+    plan = state.survey.plan
+    planned = {name: plan[name] for name in ("terms", "sloped", "described", "probe", "width")}
+    return {"model": state.survey.model, **planned}
 
 
 def is_report(state: BatchedLocal, report: np.ndarray) -> bool:
-    questions = range(state.survey.plan[0]["terms"] + 1)
+    questions = range(count_questions(state.survey.plan[0]))
     return all(question in questions and abs(bit) == 1 for question, bit in report.reshape(-1, 2).tolist())
 
 
 def is_public(state: BatchedLocal) -> bool:
-    return bool(SLOPE < state.survey.plan[0]["terms"] < len(state.survey.answers))
+    terms, sloped, described = state.survey.plan[0][["terms", "sloped", "described"]].tolist()
+    return min(sloped, described) >= 1 and max(sloped, described) <= terms <= len(state.survey.values)
 
 
 SIDES = Sides(make_report, receive, lambda state: state.latest, public, is_report, is_public)

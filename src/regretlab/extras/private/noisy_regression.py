@@ -1,8 +1,8 @@
-"""Least squares of y on z = (1, …), from batches whose sums of products carry noise of known variance v.
+"""Bayesian least squares of y on z = (1, …), from batches whose means of products carry noise of variance v.
 
-With V = Σzzᵀ, the error of a batch's θ̂ is V⁻¹(Σzη + noise in Σzy − noise in V·θ). Its covariance is about
-σ²V⁻¹ + v(1 + ‖θ‖²)V⁻². Batches are pooled by these covariances: adding up their sums instead would add a
-batch's noise even in directions that it did not explore. The pooled θ̂ and C give the uncertainty set
+With G the mean of zzᵀ, the mean of zy is Gθ plus an error of covariance about σ²G/n + v(1 + ‖θ‖²)I. That is a
+linear measurement of θ, which a Kalman step takes in. G is never inverted, so features may be collinear or
+constant, and noise may leave G indefinite. The estimate θ̂ and its covariance C give the uncertainty set
 {θ : (θ − θ̂)ᵀC⁻¹(θ − θ̂) ≤ ρ²}.
 """
 
@@ -13,22 +13,20 @@ import numpy as np
 
 from regretlab.compiled import lean
 
-ROUNDING = 1e-30  # the least pivot of a matrix that is positive definite but for rounding
+ROUNDING = 1e-14  # the least v, which keeps rounding errors from being taken for data
 
 
 class Estimates(NamedTuple):
     thetas: np.ndarray  # row k is θ̂ after k releases
     covariances: np.ndarray  # likewise C
-    gram: np.ndarray  # workspace, for (z, y)
-    joint: np.ndarray  # workspace, for pooling
+    gram: np.ndarray  # workspace: the means of the products of (z, y)
+    joint: np.ndarray  # workspace, for the Kalman step
 
 
-def new_estimates(size: int, releases: int) -> Estimates:
-    """It starts from θ̂ = 0 and C = I, for a model that stays in [−1, 1] on the cube has ‖θ‖ ≤ 1."""
-    thetas, covariances = np.zeros((releases + 1, size)), np.tile(np.eye(size), (releases + 1, 1, 1))
-    return Estimates(
-        thetas, covariances, np.zeros((size + 1, size + 1)), np.zeros((2 * size + 1, 2 * size + 1))
-    )
+def new_estimates(theta: np.ndarray, variances: np.ndarray, releases: int) -> Estimates:
+    size, rows = len(theta), releases + 1
+    workspace = np.zeros((size + 1, size + 1)), np.zeros((2 * size, 2 * size + 1))
+    return Estimates(np.tile(theta, (rows, 1)), np.tile(np.diag(variances), (rows, 1, 1)), *workspace)
 
 
 def count_products(size: int) -> int:
@@ -54,67 +52,65 @@ def products(row: np.ndarray, vector: np.ndarray) -> None:
 
 @lean
 def refit(estimates: Estimates, release: int, sums: np.ndarray, count: int, variance: float) -> None:
-    """Take in release number 1, 2, …: the `products` of `count` rows, each sum with this noise variance."""
+    """Take in release number 1, 2, …: the `products` of `count` rows, each sum with this noise variance.
+
+    The error's covariance depends on θ. So the step is taken with the last θ̂, and again with its result.
+    """
     _unpack(sums, count, estimates.gram)
-    _solve(estimates.gram, count, variance, estimates.thetas[release], estimates.covariances[release])
-    _pool(estimates, release)
+    noise = variance / count / count + ROUNDING
+    for guess in range(release - 1, release + 1):
+        residual, stretch = _misfit(estimates.gram, estimates.thetas[guess])
+        sampling = min(residual + math.sqrt(noise) * stretch, 1.0) / count
+        indefinite = 2 * math.sqrt(noise * len(estimates.gram))  # how far below 0 noise takes G's eigenvalues
+        _step(estimates, release, sampling, noise * stretch + sampling * indefinite)
 
 
 @lean
 def _unpack(sums: np.ndarray, count: int, gram: np.ndarray) -> None:
-    gram[0, 0], place = count, 0
+    gram[0, 0], place = 1.0, 0
     for i in range(1, len(gram)):
         for j in range(i):
-            gram[i, j] = gram[j, i] = sums[place + j]
-        gram[i, i] = (sums[place + i] + count) / 2
+            gram[i, j] = gram[j, i] = sums[place + j] / count
+        gram[i, i] = (sums[place + i] / count + 1) / 2
         place += i + 1
 
 
 @lean
-def _solve(gram: np.ndarray, count: int, variance: float, theta: np.ndarray, covariance: np.ndarray) -> None:
-    """Sweeping z leaves −V⁻¹, θ̂ and the residual sum of squares, to which σ² adds its own noise level."""
-    size, squares = len(theta), 1.0
-    _sweep(gram, size, 1 + math.sqrt(variance))
-    for i in range(size):
-        theta[i] = gram[i, size]
-        squares += theta[i] * theta[i]
-    residual = (max(gram[size, size], 0.0) + math.sqrt(variance) * squares) / max(count - size, 1)
-    for i in range(size):
-        for j in range(size):
-            covariance[i, j] = -min(residual, 1.0) * gram[i, j]
-            for k in range(size):
-                covariance[i, j] += variance * squares * gram[i, k] * gram[k, j]
+def _misfit(gram: np.ndarray, theta: np.ndarray) -> tuple[float, float]:
+    """The mean of (y − θ·z)², and 1 + ‖θ‖²."""
+    residual, stretch = gram[-1, -1], 1.0
+    for i in range(len(theta)):
+        stretch += theta[i] * theta[i]
+        residual -= 2 * theta[i] * gram[i, -1]
+        for j in range(len(theta)):
+            residual += theta[i] * gram[i, j] * theta[j]
+    return max(residual, 0.0), stretch
 
 
 @lean
-def _pool(estimates: Estimates, release: int) -> None:
-    """A Kalman step from the last pooled (θ₀, C₀): C ← C − C(C + C₀)⁻¹C and θ ← θ − C(C + C₀)⁻¹(θ − θ₀)."""
-    theta, covariance, joint = estimates.thetas[release], estimates.covariances[release], estimates.joint
-    size = len(theta)
-    for i in range(size):
-        joint[i, -1], joint[size + i, -1] = theta[i] - estimates.thetas[release - 1, i], theta[i]
-        for j in range(size):
-            joint[i, j] = covariance[i, j] + estimates.covariances[release - 1, i, j]
-            joint[i, size + j] = joint[size + i, size + j] = covariance[i, j]
-    _sweep(joint, size, ROUNDING)
-    for i in range(size):
-        theta[i] = joint[size + i, -1]
-        for j in range(size):
-            covariance[i, j] = joint[size + i, size + j]
+def _step(estimates: Estimates, release: int, sampling: float, noise: float) -> None:
+    """Eliminating the first block of [[GCG + R, GC, Gθ̂ − mean zy], [CG, C, θ̂]] leaves the new C and θ̂.
 
-
-@lean
-def _sweep(matrix: np.ndarray, pivots: int, least: float) -> None:
-    """Turn [[A, B], [Bᵀ, D]] into [[−A⁻¹, A⁻¹B], [BᵀA⁻¹, D − BᵀA⁻¹B]] (Goodnight 1979). Bᵀ is not read.
-
-    Noise can make A indefinite. Raising a pivot to `least` adds a ridge to that coordinate alone.
+    R = sampling·G + noise·I is the error's covariance. Only the upper triangle is read.
     """
-    for k in range(pivots):
-        pivot = max(matrix[k, k], least)
-        for i in range(len(matrix)):
-            for j in range(len(matrix)):
-                if i != k and j != k:
-                    matrix[i, j] -= matrix[k, i] * matrix[k, j] / pivot
-        for i in range(len(matrix)):
-            matrix[i, k] = matrix[k, i] = matrix[k, i] / pivot
-        matrix[k, k] = -1 / pivot
+    theta, covariance = estimates.thetas[release - 1], estimates.covariances[release - 1]
+    gram, joint, size = estimates.gram, estimates.joint, len(theta)
+    for i in range(size):
+        joint[i, -1], joint[size + i, -1] = -gram[i, -1], theta[i]
+        for j in range(size):
+            joint[i, -1] += gram[i, j] * theta[j]
+            joint[size + i, size + j], joint[i, size + j] = covariance[i, j], 0.0
+            for k in range(size):
+                joint[i, size + j] += gram[i, k] * covariance[k, j]
+        for j in range(size):
+            joint[i, j] = sampling * gram[i, j] + noise * (i == j)
+            for k in range(size):
+                joint[i, j] += joint[i, size + k] * gram[k, j]
+    for k in range(size):
+        for i in range(k + 1, 2 * size):
+            for j in range(i, 2 * size + 1):
+                joint[i, j] -= joint[k, i] * joint[k, j] / joint[k, k]
+    for i in range(size):
+        estimates.thetas[release, i] = joint[size + i, -1]
+        for j in range(size):
+            estimates.covariances[release, i, j] = joint[size + min(i, j), size + max(i, j)]

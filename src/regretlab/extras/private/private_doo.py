@@ -20,12 +20,13 @@ from regretlab.extras.private.noisy_regression import (
     products,
     refit,
 )
-from regretlab.pricing.cubes import ceil_root
-from regretlab.pricing.market import Declared, Range, Sale
+from regretlab.pricing.market import Declared, Range, Sale, clip
 from regretlab.pricing.policy import Policy, PricingSettings
 
-FIRST_BATCH = 2.5  # scales the number of customers who get the two end prices
-GROWTH = 3.0  # of a batch over the last
+FIRST_BATCH = 2.5  # scales the number of customers who get the two trial prices
+GROWTH = 2.0  # of a batch over the last
+PRIOR = 0.4  # the first standard error of the constant, of the slope, and of all the features together
+REACH, STEPS = 0.1, 4  # optimism may move the estimate's best price by this share, in so many steps
 MISS = 0.003  # that some set misses θ, were the noise Gaussian; its tails are heavier, so this is set low
 
 
@@ -35,7 +36,6 @@ class PrivateDoo(NamedTuple):
     radius: float
     ends: np.ndarray  # of the batches; the last is never reached
     batch: np.ndarray  # (1,)
-    choices: np.ndarray  # (prices, 2) each price, scaled and as it is offered
     estimates: Estimates  # public: a function of the releases
     sums: np.ndarray  # the batch's, exact and never shown
     released: np.ndarray  # the last batch's, with noise
@@ -50,13 +50,19 @@ def start(declared: Declared, horizon: int, settings: PricingSettings) -> Privat
     scale = SENSITIVITY / settings.epsilon
     ends = _batch_ends(horizon, size, k_norm_variance(scale, statistics))
     radius = math.sqrt(chdtri(size, MISS / max(len(ends) - 1, 1)))
-    grid = np.linspace(-1, 1, 2 * ceil_root(horizon, 4) + 1)
-    choices = np.array([(q, unscaled(q, declared.prices)) for q in grid])
     sums, released, vector = np.zeros((3, statistics))
-    batch, estimates = np.zeros(1, np.int64), new_estimates(size, len(ends) - 1)
+    batch, estimates = np.zeros(1, np.int64), new_estimates(*_prior(declared), len(ends) - 1)
     return PrivateDoo(
-        declared, scale, radius, ends, batch, choices, estimates, sums, released, np.ones(size + 1), vector
+        declared, scale, radius, ends, batch, estimates, sums, released, np.ones(size + 1), vector
     )
+
+
+def _prior(declared: Declared) -> tuple[np.ndarray, np.ndarray]:
+    """Demand at the middle price is half the highest declared, and that price is the best."""
+    (low, high), (least, most), d = declared.prices, declared.demand, declared.dimension
+    slope = -most / (most - least) * (high - low) / (high + low)
+    theta = np.r_[scaled(most / 2, declared.demand), np.zeros(d), slope]
+    return theta, PRIOR**2 * np.r_[1, np.full(d, 1 / d), 1]
 
 
 def _batch_ends(horizon: int, size: int, variance: float) -> np.ndarray:
@@ -90,17 +96,21 @@ def unscaled(value: float, limits: Range) -> float:
 
 @lean
 def offer(state: PrivateDoo, t: int, x: np.ndarray, rng: np.random.Generator) -> float:
-    """The end prices in turn, and after the first release the price of highest optimistic revenue."""
+    """The range's two quartiles in turn, and after the first release the price of highest optimistic revenue."""
     for axis in range(len(x)):
         state.row[1 + axis] = 2 * x[axis] - 1
     if state.batch[0] == 0:
-        return state.declared.prices[t & 1]
+        return unscaled((t & 1) - 0.5, state.declared.prices)
     return _optimistic_price(state)
 
 
 @lean
 def _optimistic_price(state: PrivateDoo) -> float:
-    """The set's highest demand at z is θ̂·z + ρ·√(zᵀCz), and zᵀCz is a quadratic in the price."""
+    """The set's highest demand at z is θ̂·z + ρ·√(zᵀCz), and zᵀCz is a quadratic in the price.
+
+    Only prices near the estimate's best are tried, as a wide set would send every price to the top. The slope
+    is taken to be no flatter than its own standard error.
+    """
     batch, z = state.batch[0], state.row
     theta, covariance = state.estimates.thetas[batch], state.estimates.covariances[batch]
     last = len(theta) - 1
@@ -110,11 +120,15 @@ def _optimistic_price(state: PrivateDoo) -> float:
         linear += 2 * covariance[i, last] * z[i]
         for j in range(last):
             constant += z[i] * covariance[i, j] * z[j]
-    best, most = 0.0, -math.inf
-    for place in range(len(state.choices)):
-        q, price = state.choices[place, 0], state.choices[place, 1]
+    slope = min(theta[last], -math.sqrt(covariance[last, last]))
+    low, high = state.declared.prices
+    choke = unscaled((scaled(0.0, state.declared.demand) - level) / slope, (low, high))  # which sells nothing
+    best, most = low, -math.inf
+    for step in range(-STEPS, STEPS + 1):
+        price = clip(choke / 2 * (1 + REACH * step / STEPS), (low, high))
+        q = scaled(price, (low, high))
         bonus = state.radius * math.sqrt(abs(constant + q * (linear + q * covariance[last, last])))
-        revenue = price * unscaled(level + theta[last] * q + bonus, state.declared.demand)
+        revenue = price * unscaled(level + slope * q + bonus, state.declared.demand)
         if revenue > most:
             best, most = price, revenue
     return best

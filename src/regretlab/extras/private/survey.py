@@ -1,10 +1,11 @@
 """What the two batched policies share: a public model of demand, and the survey that corrects it.
 
-Near the prices in use, demand is modelled as level(x) + slope(x)·(p − pivot), by two cosine series that gain
-terms as the noise allows. A customer's answers, each in [−1, 1], say how far each term is off. The model
+Three series in the features give a customer's price, the level of their demand at that price, and its slope
+in the logarithm of the price. Revenue peaks where level + slope = 0. A customer's answers, each in [−1, 1],
+say how far each coefficient is off, and where each term is centred and how widely it is spread. The model
 changes only in `learn`, which sees nothing but a batch's private sums.
 
-Prices and demand are in units of their declared ranges' widths. docs/practical-policies.md gives the design.
+Demand is in widths of its declared range. docs/practical-policies.md gives the design.
 """
 
 import math
@@ -13,31 +14,31 @@ from typing import NamedTuple
 import numpy as np
 
 from regretlab.compiled import formula, lean
-from regretlab.extras.private.cosines import LEVEL, SLOPE, Series, evaluate, new_series
 from regretlab.extras.private.k_norm import k_norm_variance
+from regretlab.extras.private.polynomials import Terms, evaluate, new_terms
 from regretlab.pricing.cubes import ceil_root
-from regretlab.pricing.market import Declared, Range, Sale, clip
+from regretlab.pricing.market import Declared, Sale, clip
 
-WIDEST_PROBE = 0.25
+SLOPE, LEVEL, CENTRE, SPREAD, PRICE = range(5)  # the model's rows; the first four are asked about
+MAIN_SLOPE, OTHER = 0, 1  # the question on the slope's constant, and any other
+REACH = 0.25  # the largest relative change of price: by a probe, or by a step of one coefficient
+NARROWEST = 0.02  # clipping width, or spread of a term
 LARGE = 0.8  # a residual counts as large from this share of the clipping width
-NARROWEST = 0.02  # clipping width
+PRIOR = 0.2  # the first standard error of the two constants
+KNOWN = 0.07  # the standard error of a term's spread at which questions on it stop
+SLOPE_SHARE = 0.4  # of a local policy's questions, set aside for the slope's constant
+TERM_SQUARE = 1 / 3  # the mean square of a standardised term, if it is uniform
 _PLAN = np.dtype(
-    [("batch", int), ("size", int), ("end", int), ("terms", int)]
-    + [("pivot", float), ("probe", float), ("width", float)]
+    [("batch", int), ("size", int), ("end", int), ("probe", float), ("width", float)]
+    + [("terms", int), ("sloped", int), ("described", int)]  # in use; with a slope; whose spread is known
 )
 
 
 class Tuning(NamedTuple):
-    first_batch: float = 40.0  # customers, before the allowance for privacy noise
-    allowance: float = 10.0
-    spread: float = 0.1  # prior size of the smoothest terms
-    probe: float = 0.8  # scales the distance of the two prices from their centre
-    forgetting: float = 1.0  # older batches were taken at other prices, so they count for less
-    worth: float = 1.0  # a term joins once its signal is this many times a batch's noise
-    residual: float = 0.25  # the mean square assumed of a residual, in clipping widths
-    slope_share: float = 0.4  # of a local policy's questions, set aside for the constant slope
-    large_share: float = 1.5  # the share of large residuals aimed at, in standard errors
-    width_step: float = 0.25  # in the logarithm of the clipping width
+    first_batch: float = 60.0  # customers, before the allowance for privacy noise
+    size: float = 0.05  # prior size of the linear terms together
+    probe: float = 0.85  # scales the relative change of price
+    large_share: float = 4.0  # the share of large residuals aimed at, in standard errors
 
 
 class PrivacyNoise(NamedTuple):
@@ -52,64 +53,67 @@ class Survey(NamedTuple):
     horizon: int
     tuning: Tuning
     noise: PrivacyNoise
-    series: Series
+    terms: Terms
+    model: np.ndarray  # (5, terms); a series is Σ coefficient × (term − centre), with the constant's centre 0
+    variances: np.ndarray  # (4, terms) of the rows that are asked about
     plan: np.ndarray  # one record, for the current batch
-    answers: np.ndarray  # the current customer's own: one for each term in use, then one for a large residual
-    expected: np.ndarray  # (1,) the model's demand for the current customer, also their own
+    values: np.ndarray  # the current customer's own, like the next two: their terms
+    answers: np.ndarray  # in the order of `_place`, and last whether the residual is large
+    expected: np.ndarray  # (1,) the model's demand at their price
 
 
 def new_survey(declared: Declared, horizon: int, noise: PrivacyNoise, tuning: Tuning) -> Survey:
-    """It starts with the two constant terms, and with its model pivoted on the middle price."""
-    roughest = max(ceil_root(horizon, 6), 2)
-    series = new_series(declared.dimension, roughest, tuning.spread, _middle(declared.demand))
-    answers = np.zeros(len(series.signals) + 1)
-    plan = np.zeros(1, _PLAN)
-    plan["terms"], plan["pivot"], plan["width"] = 2, _middle(declared.prices), 0.5
-    survey = Survey(declared, horizon, tuning, noise, series, plan, answers, np.zeros(1))
+    """At first the middle price is taken to be the best, and to sell half of the highest declared demand."""
+    terms = new_terms(declared.dimension, max(ceil_root(horizon, 6), 2))
+    count, (low, high) = len(terms.degrees), declared.demand
+    model, level = np.zeros((5, count)), high / (high - low) / 2
+    model[[SLOPE, LEVEL, PRICE], 0] = -level, level, sum(declared.prices) / 2
+    model[SPREAD] = spreads = 0.5 ** np.count_nonzero(terms.degrees, axis=1)
+    sizes = tuning.size * (2 / terms.roughness) ** 2 / math.sqrt(declared.dimension)
+    errors = np.array([sizes, sizes, spreads, spreads / 2])
+    errors[:, 0] = PRIOR, PRIOR, 0.0, 0.0
+    plan = np.array([(0, 0, 0, REACH, 0.5, 1, 1, 1)], _PLAN)
+    own = np.zeros(count), np.zeros(4 * count), np.zeros(1)
+    survey = Survey(declared, horizon, tuning, noise, terms, model, errors**2, plan, *own)
     _plan_batch(survey)
     return survey
 
 
-def _middle(limits: Range) -> float:
-    return sum(limits) / 2 / (limits[1] - limits[0])
+# The customer's side
 
 
 @lean
 def quote(survey: Survey, t: int, x: np.ndarray) -> float:
-    """The model's best price for x, plus or minus the probe in turn."""
-    plan, (low, high) = survey.plan[0], survey.declared.prices
-    level, slope = evaluate(survey.series, x, survey.answers[: plan["terms"]])
-    price = _centre(survey, level, slope) + _side(t) * plan["probe"]
-    survey.expected[0] = level + slope * (price - plan["pivot"])
-    return clip(price * (high - low), (low, high))
+    """The model's price for x, raised and lowered in turn by the probe, for which it leaves room."""
+    plan, model, (low, high) = survey.plan[0], survey.model, survey.declared.prices
+    evaluate(survey.terms, x, survey.values[: plan["terms"]])
+    best = level = slope = 0.0
+    for term in range(plan["terms"]):
+        value = survey.values[term] - model[CENTRE, term]
+        best += model[PRICE, term] * value
+        level += model[LEVEL, term] * value
+        slope += model[SLOPE, term] * value
+    price = clip(best, (low / (1 - plan["probe"]), high / (1 + plan["probe"])))
+    change = _side(t) * plan["probe"]
+    survey.expected[0] = level + slope * change + model[SLOPE, 0] * (price - best) / model[PRICE, 0]
+    return clip(price * (1 + change), (low, high))
 
 
 @lean
 def answer(survey: Survey, t: int, sale: Sale) -> None:
-    """After `quote`: the clipped residual × each term (× the side, for the slope), and if it is large."""
-    plan, answers, (low, high) = survey.plan[0], survey.answers, survey.declared.demand
+    """After `quote`. Each term is standardised, so that a rare flag or a skewed feature fills [−1, 1] too."""
+    plan, model, answers, (low, high) = survey.plan[0], survey.model, survey.answers, survey.declared.demand
     residual = clip((sale.demand / (high - low) - survey.expected[0]) / plan["width"], (-1.0, 1.0))
-    signed, terms = residual * _side(t), plan["terms"]
-    for term in range(terms):
-        answers[term] *= signed if survey.series.of_slope[term] else residual
-    answers[terms] = 1.0 if abs(residual) > LARGE else -1.0
-
-
-@lean
-def learn(survey: Survey, released: np.ndarray) -> None:
-    """Correct the model by a batch's private sums of answers, and plan the next batch."""
-    plan, series = survey.plan[0], survey.series
     for term in range(plan["terms"]):
-        _correct(survey, term, released[term] / plan["size"])
-    _fit_width(survey, (1 + released[plan["terms"]] / plan["size"]) / 2)
-    _move_pivot(survey, _centre(survey, series.coefficients[LEVEL], series.coefficients[SLOPE]))
-    _plan_batch(survey)
-
-
-@formula
-def chance_of(tuning: Tuning, question: int, questions: int) -> float:
-    """That a local policy picks this question."""
-    return (1 - tuning.slope_share) / questions + tuning.slope_share * (question == SLOPE)
+        value = survey.values[term] - model[CENTRE, term]
+        product = residual * clip(value / (2 * model[SPREAD, term]), (-1.0, 1.0)) if term else residual
+        answers[_place(plan, LEVEL, term)] = product
+        if term < plan["sloped"]:
+            answers[_place(plan, SLOPE, term)] = product * _side(t)
+        if term >= plan["described"]:
+            answers[_place(plan, CENTRE, term)] = survey.values[term]
+            answers[_place(plan, SPREAD, term)] = abs(value) - 1
+    answers[count_questions(plan) - 1] = 1.0 if abs(residual) > LARGE else -1.0
 
 
 @lean
@@ -118,72 +122,171 @@ def _side(t: int) -> float:
 
 
 @lean
-def _centre(survey: Survey, level: float, slope: float) -> float:
-    """The peak of p·(level + slope·(p − pivot)), with a slope no flatter than its own standard error."""
-    plan, (low, high) = survey.plan[0], survey.declared.prices
-    peak = (plan["pivot"] + level / max(-slope, math.sqrt(survey.series.variances[SLOPE]))) / 2
-    return clip(peak, (low / (high - low) + plan["probe"], high / (high - low) - plan["probe"]))
-
-
-@formula
-def _privacy_variance(survey: Survey, question: int, questions: int) -> float:
-    """Of the batch's mean answer."""
-    size, noise = survey.plan[0]["size"], survey.noise
-    central = k_norm_variance(noise.scale, questions) / size
-    return (central + noise.variance / chance_of(survey.tuning, question, questions)) / size
-
-
-@formula
-def _variance(survey: Survey, term: int, terms: int) -> float:
-    """Of the batch's mean of residual × term, from both sampling and privacy."""
-    plan = survey.plan[0]
-    sampling = survey.tuning.residual * survey.series.mean_squares[term] / plan["size"]
-    return plan["width"] ** 2 * (sampling + _privacy_variance(survey, term, terms + 1))
+def _place(plan: np.void, row: int, term: int) -> int:
+    """Of the question on this entry of the model. The rows follow one another."""
+    if row <= LEVEL:
+        return row * plan["sloped"] + term
+    return plan["sloped"] + (row - LEVEL) * (plan["terms"] - plan["described"]) + term
 
 
 @lean
-def _correct(survey: Survey, term: int, mean_answer: float) -> None:
-    """A scalar Kalman step: the mean of residual × term measures `lever` × the coefficient's error."""
-    plan, series = survey.plan[0], survey.series
-    lever = series.mean_squares[term] * (plan["probe"] if series.of_slope[term] else 1.0)
-    prior, noise = series.variances[term], _variance(survey, term, plan["terms"])
-    total = lever**2 * prior + noise
-    series.coefficients[term] += prior * lever / total * plan["width"] * mean_answer
-    series.variances[term] = prior * noise / total * (1 + survey.tuning.forgetting / plan["batch"])
+def count_questions(plan: np.void) -> int:
+    return _place(plan, SPREAD, plan["terms"]) + 1
+
+
+@formula
+def chance_of(question: int, questions: int) -> float:
+    """That a local policy picks this question."""
+    return (1 - SLOPE_SHARE) / questions + SLOPE_SHARE * (question == MAIN_SLOPE)
+
+
+# The seller's side
+
+
+@lean
+def learn(survey: Survey, released: np.ndarray) -> None:
+    """Correct the model by a batch's private sums of answers, and plan the next batch."""
+    plan = survey.plan[0]
+    _describe(survey, SPREAD, released)
+    for row in range(SLOPE, LEVEL + 1):
+        _correct(survey, row, released)
+    _describe(survey, CENTRE, released)  # last, as the answers were about the old centres
+    _fit_width(survey, (1 + released[count_questions(plan) - 1] / plan["size"]) / 2)
+    _move_prices(survey)
+    _plan_batch(survey)
+
+
+@lean
+def _describe(survey: Survey, row: int, released: np.ndarray) -> None:
+    """Take in each term's mean, or its mean distance from its centre. No series changes its values."""
+    plan, model, variances = survey.plan[0], survey.model, survey.variances
+    for term in range(plan["described"], plan["terms"]):
+        seen = released[_place(plan, row, term)] / plan["size"] + (row == SPREAD)
+        move = _measure(survey, row, term, 1.0, seen - model[row, term], _noise(survey, OTHER, 0))
+        if row == SPREAD:  # too small a spread would make every step too long
+            model[row, term] = max(model[row, term], math.sqrt(variances[row, term]), NARROWEST)
+        else:
+            variances[SPREAD, term] += move * move
+            for series in (SLOPE, LEVEL, PRICE):
+                model[series, 0] += model[series, term] * move
+
+
+@lean
+def _correct(survey: Survey, row: int, released: np.ndarray) -> None:
+    """The answer on a term also sees the errors of all terms that are correlated with it, which are unknown.
+
+    So half of their signal counts as its noise. The gains then add up to less than 2, so that the steps
+    do not feed on one another even if all the terms are one and the same.
+    """
+    plan, signals = survey.plan[0], 0.0
+    count = plan["sloped"] if row == SLOPE else plan["terms"]
+    for term in range(1, count):
+        signals += _signal(survey, row, term)
+    for term in range(count):
+        place = _place(plan, row, term)
+        others = (signals - _signal(survey, row, term)) / 2 if term else 0.0
+        noise = others + _noise(survey, place, 0, TERM_SQUARE if term else 1.0)
+        _measure(survey, row, term, _lever(survey, row, term), released[place] / plan["size"], noise)
+
+
+@lean
+def _measure(survey: Survey, row: int, term: int, lever: float, surprise: float, noise: float) -> float:
+    """A scalar Kalman step, where the surprise is lever × the entry's error + noise. Returns the move."""
+    prior = survey.variances[row, term]
+    total = lever * lever * prior + noise
+    move = prior * lever / total * surprise
+    survey.model[row, term] += move
+    survey.variances[row, term] = prior * noise / total
+    return move
+
+
+@lean
+def _lever(survey: Survey, row: int, term: int) -> float:
+    """The mean answer for each unit of error in a coefficient.
+
+    The mean of a centred term times its standardised self is 2/3 of its spread if it is uniform, and from 1/2
+    to 0.7 of it if it is a flag, exponential or normal.
+    """
+    plan = survey.plan[0]
+    overlap = 2 / 3 * survey.model[SPREAD, term] if term else 1.0
+    return overlap * (plan["probe"] if row == SLOPE else 1.0) / plan["width"]
+
+
+@lean
+def _signal(survey: Survey, row: int, term: int) -> float:
+    return _lever(survey, row, term) ** 2 * survey.variances[row, term]
+
+
+@lean
+def _noise(survey: Survey, question: int, more: int, square: float = 1.0) -> float:
+    """The variance of the batch's mean answer, were there `more` questions.
+
+    Sampling adds that of a residual of half the width, times a factor with this mean square.
+    """
+    size, questions, noise = survey.plan[0]["size"], count_questions(survey.plan[0]) + more, survey.noise
+    local = noise.variance / chance_of(question, questions)
+    return (square / 4 + local + k_norm_variance(noise.scale, questions) / size) / size
 
 
 @lean
 def _fit_width(survey: Survey, share: float) -> None:
-    """Aim at a share of large residuals that can just be told from none, so that clipping fades with time."""
-    plan, tuning = survey.plan[0], survey.tuning
-    terms, size = plan["terms"], plan["size"]
-    target = tuning.large_share * math.sqrt(1 / size + _privacy_variance(survey, terms, terms + 1)) / 2
-    step = tuning.width_step * clip(share / target - 1, (-1.0, 2.0))
+    """Aim at a share of large residuals that can just be told from none, so that clipping fades in time."""
+    plan, error = survey.plan[0], math.sqrt(_noise(survey, OTHER, 0, 4.0)) / 2
+    step = clip(share / (survey.tuning.large_share * error) - 1, (-1.0, 2.0)) / 4
     plan["width"] = clip(plan["width"] * math.exp(step), (NARROWEST, 1.0))
 
 
 @lean
-def _move_pivot(survey: Survey, pivot: float) -> None:
-    """Restate the constant level at the new pivot, where it is less certain."""
-    plan, series = survey.plan[0], survey.series
-    move, plan["pivot"] = pivot - plan["pivot"], pivot
-    series.coefficients[LEVEL] += series.coefficients[SLOPE] * move
-    series.variances[LEVEL] += series.variances[SLOPE] * move**2
+def _steepness(survey: Survey) -> float:
+    """At the best price this is both −slope and the level. Far from it, the largest makes for short steps."""
+    return max(-survey.model[SLOPE, 0], survey.model[LEVEL, 0], math.sqrt(survey.variances[SLOPE, 0]))
 
 
-@formula
+@lean
+def _move_prices(survey: Survey) -> None:
+    """A Newton step towards level + slope = 0. Both are restated at the new prices, as for linear demand."""
+    model, variances, (low, high) = survey.model, survey.variances, survey.declared.prices
+    model[PRICE, 0] = price = max(model[PRICE, 0], 1e-9 * high)
+    steepness, slope = _steepness(survey), min(model[SLOPE, 0], 0.0)
+    for term in range(survey.plan[0]["terms"]):
+        change = clip((model[LEVEL, term] + model[SLOPE, term]) / (2 * steepness), (-REACH, REACH))
+        if term == 0:
+            change = clip(change, (low / price - 1, high / price - 1))
+        model[PRICE, term] += change * price
+        model[LEVEL, term] += change * slope
+        model[SLOPE, term] += change * slope
+        variances[LEVEL, term] += change * change * variances[SLOPE, 0]
+
+
+@lean
 def _plan_batch(survey: Survey) -> None:
-    """Batch k grows as k^1.5. The probe balances its own cost against that of a wrong slope from here on."""
-    plan, tuning, noise = survey.plan[0], survey.tuning, survey.noise
+    """Batch k is k times the first. The probe balances its own cost against that of a wrong slope from here on."""
+    plan, tuning, noise, (low, high) = survey.plan[0], survey.tuning, survey.noise, survey.declared.prices
     plan["batch"] += 1
-    first = tuning.first_batch + tuning.allowance * (noise.scale + 4 * noise.variance)
-    plan["size"] = 2 * math.ceil(min(first * float(plan["batch"]) ** 1.5, 1.0 * survey.horizon) / 2)
+    first = tuning.first_batch * (1 + noise.scale + noise.variance)
+    plan["size"] = 2 * math.ceil(min(first * plan["batch"], 1.0 * survey.horizon) / 2)
     plan["end"] += plan["size"]
-    signals, terms = survey.series.signals, plan["terms"]
-    while terms < len(signals) and signals[terms] > tuning.worth * _variance(survey, terms, terms + 1):
-        terms += 1
-    plan["terms"] = terms
+    _choose_questions(survey)
     midway = plan["end"] - plan["size"] / 2
-    error = math.sqrt(_variance(survey, SLOPE, terms) * plan["size"] / midway)
-    ahead = max(1 - plan["end"] / survey.horizon, 0.0)
-    plan["probe"] = min(tuning.probe * math.sqrt(error * ahead), WIDEST_PROBE)
+    error = plan["width"] * math.sqrt(_noise(survey, MAIN_SLOPE, 0) * plan["size"] / midway)
+    ahead, widest = max(1 - midway / survey.horizon, 0.0), min(REACH, (high - low) / (high + low))
+    plan["probe"] = min(tuning.probe * math.sqrt(error / _steepness(survey)) * ahead, widest)
+
+
+@lean
+def _choose_questions(survey: Survey) -> None:
+    """Each question adds to the noise in all. A term's are asked once they could be answered in time."""
+    plan, unknown = survey.plan[0], survey.variances[SPREAD]
+    while plan["described"] < plan["terms"] and unknown[plan["described"]] < KNOWN**2:
+        plan["described"] += 1
+    while plan["terms"] < len(survey.values) and _is_worth_asking(survey, LEVEL, plan["terms"], 3):
+        plan["terms"] += 1
+    while plan["sloped"] < plan["terms"] and _is_worth_asking(survey, SLOPE, plan["sloped"], 1):
+        plan["sloped"] += 1
+
+
+@lean
+def _is_worth_asking(survey: Survey, row: int, term: int, more: int) -> bool:
+    """Whether its signal exceeds the noise in 2√(T/n) batches of the present size n."""
+    batches = 2 * math.sqrt(survey.horizon / survey.plan[0]["size"])
+    return batches * _signal(survey, row, term) > _noise(survey, OTHER, more, TERM_SQUARE)
