@@ -70,7 +70,7 @@ def _features(rng: np.random.Generator) -> np.ndarray:
 
 
 def _effect(features: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A factor for each customer. A feature is useless with chance 0.3, and acts by a hump with chance 0.2."""
+    """Each customer's factor. A feature is useless with chance 0.3, and acts by a hump with chance 0.2."""
     dimension = features.shape[1]
     weights = rng.normal(size=dimension) * (rng.random(dimension) > 0.3)
     index = np.where(rng.random(dimension) < 0.2, 4 * features * (1 - features), features) @ weights

@@ -1,4 +1,4 @@
-"""What a policy's regret is set beside: flat prices, the search on one cube, and a model that never moves."""
+"""What a policy's regret is set beside: flat prices, other forms of the search, and a model that never moves."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,18 +13,34 @@ from regretlab.pricing.policy import Policy
 from regretlab.running.pricing import Experiment
 
 ONE_CUBE = ", one cube"  # after a search's name: it ignores the features
+TUNED = ", tuned"  # after a private search's name: one cube, and the margins that did best in our tuning
 FROZEN = ", frozen"  # after a batched policy's name: it probes around its first price and learns nothing
+TUNED_FACTORS, TUNED_Z = (30, 10, 10), 0.2  # on c₁, c₁′ and c₂ under central privacy; z under local privacy
 
 
 def experiment_of(
     market: str | Path | Market, policy: str | Path, horizon: int, **settings: object
 ) -> Experiment:
-    """An experiment on a policy whose name may end in `ONE_CUBE` or `FROZEN`."""
+    """An experiment on a policy whose name may end in `ONE_CUBE`, `TUNED` or `FROZEN`."""
     if isinstance(policy, str) and policy.endswith(ONE_CUBE):
         return Experiment(market, policy.removesuffix(ONE_CUBE), horizon, cubes=1, **settings)
+    if isinstance(policy, str) and policy.endswith(TUNED):
+        return Experiment(market, _tuned(POLICIES[policy.removesuffix(TUNED)]), horizon, cubes=1, **settings)
     if isinstance(policy, str) and policy.endswith(FROZEN):
         return Experiment(market, _frozen(POLICIES[policy.removesuffix(FROZEN)]), horizon, **settings)
     return Experiment(market, policy, horizon, **settings)
+
+
+def _tuned(policy: Policy) -> Policy:
+    """Wider margins keep a search from cutting on noise. They change no release, and so cost no privacy."""
+
+    def start(*arguments: Any) -> Any:
+        search = policy.start(*arguments)
+        if hasattr(search.margins, "z"):
+            return search._replace(margins=search.margins._replace(z=TUNED_Z))
+        return search._replace(margins=search.margins._make(np.multiply(search.margins, TUNED_FACTORS)))
+
+    return replace(policy, start=start)
 
 
 def _frozen(policy: Policy) -> Policy:

@@ -57,7 +57,7 @@ def _summary(runs: pd.DataFrame) -> tuple[float, ...]:
 
 
 def _growth(runs: pd.DataFrame, flat: float) -> tuple[float, ...]:
-    """The exponent of regret in T, and the horizon from which the mean loss is below the best flat price's."""
+    """The exponent of regret in T, and the horizon from which the policy beats the best flat price."""
     horizons, lost = by_run(runs, "horizon", "lost")
     regrets = list((lost * horizons).T)
     return *rate(horizons, regrets), measured_crossing(horizons, lost.mean(axis=0), flat)
@@ -127,7 +127,7 @@ def _unseen(runs: pd.DataFrame, settings: Settings) -> Iterator[Claim]:
         if epsilon >= 1:
             yield claim(
                 claim="regretlab/safe-start",
-                check="batched-central: most points of revenue lost beyond holding its first price, in these runs",
+                check="batched-central: most points lost in a run, beyond holding its first price",
                 rule=at_most(MOST_EXCESS),
                 measured=exactly((lost["batched-central"] - middle).max()),
                 control=exactly((lost["batched-local"] - middle).max()),

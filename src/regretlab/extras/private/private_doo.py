@@ -96,7 +96,7 @@ def unscaled(value: float, limits: Range) -> float:
 
 @lean
 def offer(state: PrivateDoo, t: int, x: np.ndarray, rng: np.random.Generator) -> float:
-    """The range's two quartiles in turn, and after the first release the price of highest optimistic revenue."""
+    """The range's quartiles in turn, and after the first release the price of highest optimistic revenue."""
     for axis in range(len(x)):
         state.row[1 + axis] = 2 * x[axis] - 1
     if state.batch[0] == 0:

@@ -24,7 +24,7 @@ MAIN_SLOPE, OTHER = 0, 1  # the question on the slope's constant, and any other
 REACH = 0.25  # the largest relative change of price: by a probe, or by a step of one coefficient
 NARROWEST = 0.02  # clipping width, or spread of a term
 LARGE = 0.8  # a residual counts as large from this share of the clipping width
-PRIOR = 0.2  # the first standard error of the two constants
+SLOPE_PRIOR, LEVEL_PRIOR = 0.1, 0.2  # the first standard errors of the two constants
 KNOWN = 0.07  # the standard error of a term's spread at which questions on it stop
 SLOPE_SHARE = 0.4  # of a local policy's questions, set aside for the slope's constant
 TERM_SQUARE = 1 / 3  # the mean square of a standardised term, if it is uniform
@@ -71,7 +71,7 @@ def new_survey(declared: Declared, horizon: int, noise: PrivacyNoise, tuning: Tu
     model[SPREAD] = spreads = 0.5 ** np.count_nonzero(terms.degrees, axis=1)
     sizes = tuning.size * (2 / terms.roughness) ** 2 / math.sqrt(declared.dimension)
     errors = np.array([sizes, sizes, spreads, spreads / 2])
-    errors[:, 0] = PRIOR, PRIOR, 0.0, 0.0
+    errors[:, 0] = SLOPE_PRIOR, LEVEL_PRIOR, 0.0, 0.0
     plan = np.array([(0, 0, 0, REACH, 0.5, 1, 1, 1)], _PLAN)
     own = np.zeros(count), np.zeros(4 * count), np.zeros(1)
     survey = Survey(declared, horizon, tuning, noise, terms, model, errors**2, plan, *own)
@@ -148,8 +148,12 @@ def learn(survey: Survey, released: np.ndarray) -> None:
     """Correct the model by a batch's private sums of answers, and plan the next batch."""
     plan = survey.plan[0]
     _describe(survey, SPREAD, released)
+    level = survey.model[LEVEL, 0]
     for row in range(SLOPE, LEVEL + 1):
         _correct(survey, row, released)
+    # While the slope is a guess, the guess is that the price is right, whatever the level turns out to be.
+    guessed = survey.variances[SLOPE, 0] / SLOPE_PRIOR**2
+    survey.model[SLOPE, 0] -= guessed * (survey.model[LEVEL, 0] - level)
     _describe(survey, CENTRE, released)  # last, as the answers were about the old centres
     _fit_width(survey, (1 + released[count_questions(plan) - 1] / plan["size"]) / 2)
     _move_prices(survey)
@@ -260,7 +264,7 @@ def _move_prices(survey: Survey) -> None:
 
 @lean
 def _plan_batch(survey: Survey) -> None:
-    """Batch k is k times the first. The probe balances its own cost against that of a wrong slope from here on."""
+    """Batch k is k times the first. The probe balances its cost against that of a wrong slope from now on."""
     plan, tuning, noise, (low, high) = survey.plan[0], survey.tuning, survey.noise, survey.declared.prices
     plan["batch"] += 1
     first = tuning.first_batch * (1 + noise.scale + noise.variance)
