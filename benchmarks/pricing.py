@@ -21,13 +21,14 @@ from regretlab.running.pricing import Experiment
 
 PROJECT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(PROJECT / "tests/pricing"))  # the plain twins live with the tests
+from awkward_markets import AWKWARD  # noqa: E402
 from batched_twins import Central, Local, batched, private_doo  # noqa: E402
 from search_twins import TWINS  # noqa: E402
 
 MARKET, HORIZON = "linear-demand", 62_500
 PLAIN_CUSTOMERS = 2000
 SHORT, CUBES = 2 * BATCH, 16  # long enough to fill the engine's buffers
-TARGET_RUNS = 100
+TARGET_RUNS, AWKWARD_RUNS = 100, 30
 TARGETS = {  # mean percent regret by ε: design goals on the tuning market, which no theory predicts
     "batched-central": {10.0: 2.0, 1.0: 2.4, 0.1: 4.0},
     "batched-local": {10.0: 2.5, 1.0: 4.5},
@@ -136,6 +137,17 @@ def regrets() -> Iterator[Row]:
             yield f"`{name}`", f"{epsilon:g}", f"{lost.estimate:.2f}", interval, f"{target:g}"
 
 
+def awkward() -> Iterator[Row]:
+    ours = [*TARGETS, "private-greedy"]
+    yield "features", *(f"`{name}`" for name in ours)
+    for label, market in AWKWARD.items():
+        experiments = (Experiment(market, name, HORIZON) for name in ours)
+        lost = (
+            mean([e.run(0, label, run).percent_regret for run in range(AWKWARD_RUNS)]) for e in experiments
+        )
+        yield label, *(f"{each.estimate:.1f} ± {each.high - each.estimate:.1f}" for each in lost)
+
+
 def show(title: str, rows: Iterable[Row]) -> None:
     header, *body = rows
     print(f"\n### {title}\n")
@@ -150,3 +162,4 @@ if __name__ == "__main__":
     show("One leap run at d = 1, with the theory's constants", leaps())
     show(f"A market from a file against its like, T = {HORIZON:,}", own_market())
     show(f"Regret against its targets on `{MARKET}`, T = {HORIZON:,}", regrets())
+    show(f"Percent regret with awkward features, T = {HORIZON:,}", awkward())

@@ -3,11 +3,15 @@
 import numpy as np
 import pytest
 from pricing import batched_twins as twins
+from pricing.awkward_markets import AWKWARD
 from scipy.optimize import minimize_scalar
 
+from regretlab import stream
 from regretlab.extras import curved_market
-from regretlab.extras.private.cosines import new_series
 from regretlab.extras.private.noisy_regression import distances, new_estimates
+from regretlab.extras.private.polynomials import evaluate, new_terms
+from regretlab.extras.private.survey import CENTRE, SPREAD
+from regretlab.extras.random_markets import random_market
 from regretlab.pricing.engines import step
 from regretlab.running.pricing import Experiment
 
@@ -58,15 +62,44 @@ def test_without_noise_private_doo_finds_the_true_coefficients():
 
 
 def test_distances_are_in_each_releases_own_metric():
-    estimates = new_estimates(2, releases=2)
+    estimates = new_estimates(np.zeros(2), np.ones(2), releases=2)
     estimates.covariances[2] = np.diag([9.0, 4.0])
     np.testing.assert_allclose(distances(estimates, np.array([3.0, 4.0])), [5, 5**0.5])
 
 
-def test_the_series_starts_with_the_constants_and_then_the_smoothest_terms():
-    series = new_series(2, roughest=3, spread=0.1, level=0.4)
-    assert series.frequencies[:6].tolist() == [[0, 0], [0, 0], [0, 1], [1, 0], [0, 2], [2, 0]]
-    assert series.of_slope.tolist() == [False, True] + 4 * [False] + 4 * [True]
+def test_the_terms_are_legendre_polynomials_from_the_smoothest():
+    terms, values = new_terms(2, roughest=4), np.empty(8)
+    assert terms.degrees.tolist() == [[0, 0], [1, 0], [0, 1], [2, 0], [0, 2], [3, 0], [1, 1], [0, 3]]
+    evaluate(terms, np.array([0.75, 0.0]), values)
+    assert values.tolist() == [1, 0.5, -1, -0.125, 1, -0.4375, -0.5, -1]
+
+
+@pytest.mark.parametrize("market", AWKWARD)
+@pytest.mark.parametrize(("policy", "most"), list(zip(OURS, [2, 12, 7, 7], strict=True)))
+def test_awkward_features_cost_little(policy, most, market):
+    """Steps that take the terms for orthogonal lose from a fifth to more than all of the revenue here."""
+    experiment = Experiment(AWKWARD[market], policy, 62_500, epsilon=1)
+    assert np.mean([experiment.run(0, run).percent_regret for run in range(6)]) < most
+
+
+def test_the_survey_finds_the_centre_and_spread_of_a_flag():
+    """A flag held by a fifth is the term ±1, with mean −0.6 and mean distance 0.8·0.4 + 0.2·1.6 from it."""
+    survey = Experiment(AWKWARD["two flags"], "batched-central", 20_000, epsilon=10).step(0)[1].survey
+    np.testing.assert_allclose(survey.model[[CENTRE, SPREAD], 1:3], [[-0.6] * 2, [0.64] * 2], atol=0.15)
+
+
+@pytest.mark.parametrize("index", range(12))
+def test_a_random_market_keeps_the_contract_of_any_market(index):
+    market, rng = random_market(stream(0, "test", index)), stream(0)
+    declared, (mean, draw, best_price) = market.declared, market.demand
+    rows = market.customers(rng, 5)
+    assert 0 <= rows[:, : declared.dimension].min() <= rows[:, : declared.dimension].max() <= 1
+    for x in rows:
+        best = best_price(x)
+        assert best * mean(x, best) >= max(p * mean(x, p) for p in best * np.linspace(0, 3, 100))
+        drawn = np.array([draw(x, best, shock) for shock in np.arange(0.5, 500) / 500])
+        assert drawn.mean() == pytest.approx(mean(x, best), abs=0.002)
+        assert 0 <= drawn.min() <= drawn.max() <= declared.demand[1]
 
 
 @pytest.mark.parametrize("x", [(0, 0), (1, 0.5), (0.3, 0.9)])

@@ -149,6 +149,15 @@ def test_a_malformed_model_is_refused(name):
     assert customer.epsilon_left == 1
 
 
+@pytest.mark.parametrize("key", ["terms", "sloped", "described"])
+@pytest.mark.parametrize("count", [0, 10**6])
+def test_a_model_that_would_lead_past_the_customers_arrays_is_refused(key, count):
+    model = LocalSeller("batched-local", UNIT, 100).publish()
+    model["arrays"][key] = [count]
+    with pytest.raises(InputError, match="no seller who runs"):
+        LocalCustomer(1).offer(model, 0.5)
+
+
 def test_a_customer_matches_features_by_name():
     model = LocalSeller("local", UNIT._replace(dimension=2), 100, cubes=4).publish()
     model["arrays"]["intervals"] = [[low, 1] for low in (0.1, 0.2, 0.3, 0.4)]
@@ -198,10 +207,10 @@ def test_an_audit_finds_no_more_than_epsilon_under_a_model_that_divides_by_zero_
     model = tampered(honest, value)
     assert model != honest
 
-    def reports(given, x, demand):
+    def reports(published, x, demand):
         customer = LocalCustomer(400, 0)
-        return [(customer.offer(given, x), customer.report(demand))[1]["values"] for _ in range(400)]
+        return [(customer.offer(published, x), customer.report(demand))[1]["values"] for _ in range(400)]
 
     wild = reports(model, math.nan, math.inf)
-    for given in (model, honest):  # the second shows a report that is stuck, whoever sends it
-        assert epsilon_bound(reports(given, 0.0, 0.0), wild).low < 1
+    for published in (model, honest):  # the second shows a report that is stuck, whoever sends it
+        assert epsilon_bound(reports(published, 0.0, 0.0), wild).low < 1

@@ -1,20 +1,23 @@
 """The frontier's plan, its yardsticks, and that its rows can fail."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pricing.study_data import planned, simulated
-from regretlab.studies.common.yardsticks import FROZEN, ONE_CUBE, experiment_of
+from regretlab.studies.common.yardsticks import FROZEN, ONE_CUBE, TUNED, experiment_of
 from regretlab.studies.frontier import plan
-from regretlab.studies.frontier.analysis import claims
+from regretlab.studies.frontier.analysis import claims, tables
 from regretlab.studies.frontier.plan import HOME, Settings
 from regretlab.studies.frontier.shard import flat_prices, linear_theta, sales
 
+from regretlab.extras.private.survey import PRICE
 from regretlab.inputs import InputError, validated
 
 SMALL = {
     **{"horizon": 8000, "epsilons": [10], "held_out": [{"market": "curved"}], "covered": []},
     **{"held_out_epsilons": [10], "runs": 12, "rival_runs": 4, "coverage_runs": 600},
-    **{"audit_epsilon": 1, "audit_draws": 100},
+    **{"audit_epsilon": 1, "more_audit_epsilons": [], "audit_draws": 100},
+    **{"random_markets": 40, "growth_horizons": [1000, 4000]},
 }
 
 
@@ -31,9 +34,31 @@ def first_row(data, name):
 def test_a_policy_that_does_not_learn_is_not_supported(data, name):
     swap = {"batched-central": "batched-central" + FROZEN, "batched-central" + FROZEN: "batched-central"}
     assert first_row(data, name).verdict == "supported"
-    assert (
-        first_row(data | {"sales": data["sales"].replace({"policy": swap})}, name).verdict == "contradicted"
-    )
+    swapped = {table: data[table].replace({"policy": swap}) for table in ("sales", "unseen_sales")}
+    assert first_row(data | swapped, name).verdict == "contradicted"
+
+
+def test_the_summary_and_the_safe_start_by_hand(data):
+    made = {"policy": "batched-central", "epsilon": 10, "replicate": range(3), "lost": [1.0, 2.0, 9.0]}
+    flats = pd.DataFrame({"replicate": range(3), "flat": [2, 1, 4], "middle": [30, 1, 5]})
+    few = data["unseen_sales"].query("replicate < 3 and policy != 'batched-central'")
+    given = data | {"unseen_sales": pd.concat([pd.DataFrame(made), few]), "unseen_flat_prices": flats}
+    assert tables(given, Settings(**SMALL))["unseen"].iloc[0, 2:].tolist() == [2, 4, 9, 1 / 3, 4]
+    assert first_row(given, "safe-start").verdict == "contradicted"
+
+
+def test_the_exponent_and_the_break_even_of_a_power_law(data):
+    flat = data["flat_prices"].assign(flat=2.0)
+    law = data["growth"].assign(lost=100 / data["growth"].horizon ** 0.5)
+    growth = tables(data | {"growth": law, "flat_prices": flat}, Settings(**SMALL))["growth"]
+    np.testing.assert_allclose(growth[["estimate", "break_even"]], [[0.5, 2500]] * 6)
+
+
+def test_a_study_without_other_budgets_has_no_rows_on_random_markets(data):
+    rest = {name: table for name, table in data.items() if name != "unseen_sales"}
+    settings = Settings(**SMALL | {"held_out_epsilons": []})
+    assert tables(rest, settings)["unseen"].empty
+    assert not any("random" in claim.instance for claim in claims(rest, settings))
 
 
 @pytest.mark.parametrize(("stretch", "verdict"), [(1, "supported"), (3, "contradicted"), (0, "vacuous")])
@@ -43,10 +68,14 @@ def test_coverage_needs_a_set_whose_radius_is_large_enough(data, stretch, verdic
 
 
 def test_a_frozen_policy_keeps_its_first_best_price():
-    """On `purchase` its first model is demand = 1/2 − (p − 1/2)/2, whose revenue peaks at 3/4."""
     _, state = experiment_of("purchase", "batched-central" + FROZEN, 5000).step(0)
-    assert state.survey.plan["batch"] > 3 and not state.survey.series.coefficients[2:].any()
-    assert state.survey.plan["pivot"] == pytest.approx(0.75)
+    assert state.survey.plan["batch"] > 3 and np.trim_zeros(state.survey.model[PRICE]).tolist() == [0.5]
+
+
+@pytest.mark.parametrize("search", ["central", "local"])
+def test_tuning_widens_a_searchs_margins_and_leaves_its_noise(search):
+    usual, tuned = (experiment_of(HOME.market, search + form, 100).step(0)[1] for form in (ONE_CUBE, TUNED))
+    assert tuned.margins[0] > usual.margins[0] and tuned.mechanism.scale == usual.mechanism.scale
 
 
 def test_one_cube_holds_one_price_interval():

@@ -1,4 +1,4 @@
-"""What a policy's regret is set beside: flat prices, other forms of the search, and a model that never moves."""
+"""What a policy's regret is set beside: flat prices, other forms of a search, and a frozen model."""
 
 from dataclasses import replace
 from pathlib import Path
