@@ -144,7 +144,7 @@ frontier:
   growth_horizons: [1e3, 4e3, 16e3, 64e3, 256e3] # for the exponents in T and the break-even
   covered: [{ market: purchase, dimension: 1 }] # where private-doo's coverage is measured, besides linear-demand
   runs: 24
-  rival_runs: 10 # of central and local on their own grids, of frozen policies, and of flat prices
+  rival_runs: 10 # of central and local, of frozen policies, and of flat prices on linear-demand
   coverage_runs: 400
   audit_epsilon: 1
   more_audit_epsilons: [0.3, 4] # at 4, batched-local sends two bits

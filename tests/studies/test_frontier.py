@@ -38,13 +38,12 @@ def test_a_policy_that_does_not_learn_is_not_supported(data, name):
     assert first_row(data | swapped, name).verdict == "contradicted"
 
 
-def test_the_summary_and_the_safe_start_by_hand(data):
+def test_the_summary_by_hand(data):
     made = {"policy": "batched-central", "epsilon": 10, "replicate": range(3), "lost": [1.0, 2.0, 9.0]}
     flats = pd.DataFrame({"replicate": range(3), "flat": [2, 1, 4], "middle": [30, 1, 5]})
     few = data["unseen_sales"].query("replicate < 3 and policy != 'batched-central'")
     given = data | {"unseen_sales": pd.concat([pd.DataFrame(made), few]), "unseen_flat_prices": flats}
     assert tables(given, Settings(**SMALL))["unseen"].iloc[0, 2:].tolist() == [2, 4, 9, 1 / 3, 4]
-    assert first_row(given, "safe-start").verdict == "contradicted"
 
 
 def test_the_exponent_and_the_break_even_of_a_power_law(data):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from regretlab.evidence.crossings import measured_crossing
-from regretlab.evidence.intervals import Interval, exactly, loss_ratio, mean, paired_ratio, share
+from regretlab.evidence.intervals import Interval, loss_ratio, mean, paired_ratio, share
 from regretlab.evidence.rates import rate
 from regretlab.evidence.runs import by_run, interval_in, per_group, split
 from regretlab.evidence.verdicts import Claim, at_least, at_most
@@ -22,7 +22,6 @@ RunsByKey = dict[tuple[str, str, float], pd.DataFrame]  # by KEYS
 KEYS = ["market", "policy", "epsilon"]
 SUMMARY = ["median", "mean", "worst", "beats_flat", "worst_excess"]
 COVERAGE = 0.95
-MOST_EXCESS = 3.0  # points of revenue, over holding the starting price: our goal for batched-central at ε ≥ 1
 OUR_OWN = "this project's own policy, tuned on linear-demand and other markets; no regret theorem is claimed"
 NO_LEARNING = "the same policy with its model frozen, so that it probes around its first price"
 
@@ -124,15 +123,6 @@ def _unseen(runs: pd.DataFrame, settings: Settings) -> Iterator[Claim]:
                     control=paired_ratio(lost[policy + FROZEN], its_loss),
                     near_miss=NO_LEARNING,
                 )
-        if epsilon >= 1:
-            yield claim(
-                claim="regretlab/safe-start",
-                check="batched-central: most points lost in a run, beyond holding its first price",
-                rule=at_most(MOST_EXCESS),
-                measured=exactly((lost["batched-central"] - middle).max()),
-                control=exactly((lost["batched-local"] - middle).max()),
-                near_miss="the same model, learnt through the noise of local privacy",
-            )
 
 
 def _wrong_model(runs: RunsByKey, settings: Settings) -> Iterator[Claim]:

@@ -47,15 +47,13 @@ class MarketChoice(Strict):
 
 
 HOME = MarketChoice(market="linear-demand")  # among the markets that our constants were tuned on
-FAR_START = MarketChoice(
-    market="linear-demand", prices=(0.5, 7.5)
-)  # the middle is 4, the best flat price 2.5
+FAR_START = MarketChoice(market="linear-demand", prices=(0.5, 7.5))  # starts at 4; the best flat price is 2.5
 GROWTH_EPSILON = 1.0
 OURS = ("batched-central", "batched-local", "private-doo")
 RIVALS = {"batched-central": "central", "batched-local": "local"}  # under the same definition of privacy
 COMPARED = (*OURS, "private-greedy", *(rival + TUNED for rival in RIVALS.values()))
 JUDGED_EPSILONS = (1.0, 10.0)  # where the home market has rows, if they are among the epsilons
-TUNED_RUNS = 2  # for each run of our own: they are cheap, and a few early cuts decide each
+TUNED_RUNS = 2  # for each run of our own at home: they are cheap, and a few early cuts decide each
 BLOCK, GROWTH_BLOCK = 500, 25
 
 Runs = Annotated[int, within(4, 10**5)]
@@ -108,9 +106,9 @@ def rehearse(settings: Settings) -> None:
 def tasks(settings: Settings) -> Iterator[list[Task]]:
     yield from in_jobs([*_sales(settings), *_unseen(settings)], CUSTOMERS_A_JOB / settings.horizon)
     yield from in_jobs(_growth(settings), CUSTOMERS_A_JOB / sum(settings.growth_horizons))
-    choices, few = dict.fromkeys([HOME, FAR_START, *settings.held_out]), range(settings.rival_runs)
+    samples = {HOME: settings.rival_runs} | dict.fromkeys([FAR_START, *settings.held_out], 1)
     yield [
-        *(Task(flat_prices, **choice.for_task(), replicates=few) for choice in choices),
+        *(Task(flat_prices, **choice.for_task(), replicates=range(n)) for choice, n in samples.items()),
         *(Task(unseen_flat_prices, replicates=block) for block in blocks(settings.random_markets, BLOCK)),
     ]
     budgets = dict.fromkeys([settings.audit_epsilon, *settings.more_audit_epsilons])
@@ -150,8 +148,9 @@ def _wanted(settings: Settings) -> Iterator[tuple[MarketChoice, float, str, int]
     compared = [*product([HOME], settings.epsilons), *product(settings.held_out, settings.held_out_epsilons)]
     for choice, epsilon in compared:
         for policy, rival in RIVALS.items():
-            counts = {policy: runs, rival: few, rival + TUNED: TUNED_RUNS * runs}
-            counts |= {policy + FROZEN: few} if choice == HOME else {}
+            counts = {policy: runs, rival + TUNED: few}
+            if choice == HOME:
+                counts |= {policy + FROZEN: few, rival: few, rival + TUNED: TUNED_RUNS * runs}
             yield from ((choice, epsilon, *cell) for cell in counts.items())
         if choice == HOME or choice.market == "curved":
             yield from ((choice, epsilon, policy, runs) for policy in ("private-doo", "private-greedy"))
