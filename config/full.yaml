@@ -92,6 +92,7 @@ lower-bound:
 
 audit:
   epsilons: [0.1, 0.3, 1, 3]
+  more_epsilons: [5]
   draws: 5e6
   tree_releases: 2e7
   tree_horizons: [6, 20, 40, 160, 1000, 62500, 1e6]
@@ -99,6 +100,8 @@ audit:
 frontier:
   epsilons: [0.03, 0.1, 0.3, 1, 3, 10, 30]
   held_out_epsilons: [1, 3, 10]
+  random_markets: 1000
+  growth_horizons: [1e3, 4e3, 16e3, 64e3, 256e3, 1024e3]
   covered:
     - { market: purchase, dimension: 1 }
     - { market: purchase, dimension: 3 }

@@ -20,6 +20,7 @@ _HOMES = {
     "load_study": "regretlab.pipeline.finished",
     "Learner": "regretlab.running.learner",
     "Seller": "regretlab.running.seller",
+    **dict.fromkeys(["LocalSeller", "LocalCustomer"], "regretlab.running.sides"),
     "Declared": "regretlab.pricing.market",
     "price_log": "regretlab.extras.saleslog.advice",
     "InputError": "regretlab.inputs",

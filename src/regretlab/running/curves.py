@@ -83,7 +83,9 @@ def _engine(instance: Any, policy: Any, horizon: int, settings: Mapping[str, obj
     if isinstance(world, Instance) or is_parametric(world):
         return runner(world, Maker(policy, LEARNER) if named is None else named, horizon, settings)
     seller = python_policy(Maker(policy, SELLER)) if named is None else named
-    return Experiment(world, seller, horizon, **settings)
+    experiment = Experiment(world, seller, horizon, **settings)
+    experiment.policy.warn_if_not_private(settings)
+    return experiment
 
 
 def simulate(
