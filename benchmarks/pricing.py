@@ -8,6 +8,7 @@ import sys
 import tracemalloc
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from timer import seconds
@@ -21,7 +22,7 @@ from regretlab.running.pricing import Experiment
 
 PROJECT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(PROJECT / "tests/pricing"))  # the plain twins live with the tests
-from awkward_markets import AWKWARD  # noqa: E402
+from awkward_markets import AWKWARD, RARE_SALES  # noqa: E402
 from batched_twins import Central, Local, batched, private_doo  # noqa: E402
 from search_twins import TWINS  # noqa: E402
 
@@ -139,8 +140,8 @@ def regrets() -> Iterator[Row]:
 
 def awkward() -> Iterator[Row]:
     ours = [*TARGETS, "private-greedy"]
-    yield "features", *(f"`{name}`" for name in ours)
-    for label, market in AWKWARD.items():
+    yield "case", *(f"`{name}`" for name in ours)
+    for label, market in (AWKWARD | {"rare sales": RARE_SALES}).items():
         experiments = (Experiment(market, name, HORIZON) for name in ours)
         lost = (
             mean([e.run(0, label, run).percent_regret for run in range(AWKWARD_RUNS)]) for e in experiments
@@ -149,9 +150,9 @@ def awkward() -> Iterator[Row]:
 
 
 def show(title: str, rows: Iterable[Row]) -> None:
-    header, *body = rows
+    header = next(rows := iter(rows))
     print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header), *body):
+    for row in chain([header, ("---",) * len(header)], rows):
         print("| " + " | ".join(row) + " |", flush=True)
 
 
@@ -162,4 +163,4 @@ if __name__ == "__main__":
     show("One leap run at d = 1, with the theory's constants", leaps())
     show(f"A market from a file against its like, T = {HORIZON:,}", own_market())
     show(f"Regret against its targets on `{MARKET}`, T = {HORIZON:,}", regrets())
-    show(f"Percent regret with awkward features, T = {HORIZON:,}", awkward())
+    show(f"Percent regret in awkward cases, T = {HORIZON:,}", awkward())

@@ -152,7 +152,7 @@ frontier:
     - { market: purchase, dimension: 3 }
     - { market: curved }
   held_out_epsilons: [1, 10] # there, and on the random markets
-  random_markets: 100 # that no tuning saw, with one run on each
+  random_markets: 300 # that no tuning saw, with one run on each
   growth_horizons: [1e3, 4e3, 16e3, 64e3, 256e3] # for the exponents in T and the break-even
   covered: [{ market: purchase, dimension: 1 }] # where private-doo's coverage is measured, besides linear-demand
   runs: 24

@@ -78,7 +78,7 @@ def batched(declared, horizon, privacy):
     slope = Belief(-half * constant, np.where(constant, 0.1, sizes))
     level = Belief(half * constant, np.where(constant, 0.2, sizes))
     centre, spread = Belief(0 * usual, usual), Belief(usual.copy(), usual / 2)
-    prices, squares = (low + high) / 2 * constant, np.where(constant, 1, 1 / 3)
+    prices = (low + high) / 2 * constant
     probe, width, used, sloped, described, end = 0.25, 0.5, 1, 1, 1, 0
 
     def noise(square, question=1, more=0):
@@ -124,18 +124,20 @@ def batched(declared, horizon, privacy):
 
         spread.measure(new, 1, 1 + spreads - spread.mean[new], noise(1))
         spread.mean[new] = np.maximum(spread.mean[new], spread.variance[new] ** 0.5).clip(0.02)
-        for belief, seen, first in ((slope, slopes, 0), (level, levels, sloped)):
-            part = slice(len(seen))
-            signals = (levers(belief) ** 2 * belief.variance * (1 - constant))[part]
-            others = (signals.sum() - signals) * (1 - constant[part]) / 2
-            own_noise = noise(squares[part], first + np.arange(len(seen)))
-            moves = belief.measure(part, levers(belief)[part], seen, others + own_noise)
-        slope.mean[0] -= moves[0] * slope.variance[0] / 0.1**2
+        slope.measure(0, levers(slope)[0], slopes[0], noise(1, 0))
+        move = level.measure(0, levers(level)[0], levels[0], noise(1))
+        most = (sizes * 4 * (max(level.mean[0], 0) + level.variance[0] ** 0.5)) ** 2
+        for belief, seen in ((slope, slopes), (level, levels)):
+            belief.variance[1:] = np.minimum(belief.variance, most)[1:]
+            part = slice(1, len(seen))
+            signals = (levers(belief) ** 2 * belief.variance)[part]
+            belief.measure(part, levers(belief)[part], seen[1:], (signals.sum() - signals) / 2 + noise(1 / 3))
+        slope.mean[0] -= move * slope.variance[0] / 0.1**2
         moves = centre.measure(new, 1, centres - centre.mean[new], noise(1))
         spread.variance[new] += moves**2
         for series in (slope.mean, level.mean, prices):
             series[0] += series[new] @ moves
-        step = np.clip((1 + large) / 2 / (2 * noise(4) ** 0.5) - 1, -1, 2) / 4
+        step = np.clip((1 + large) / 2 / (2 * noise(0) ** 0.5 + 4 / size) - 1, -1, 2) / 4
         width = np.clip(width * math.exp(step), 0.02, 1)
 
         changes = np.clip((level.mean + slope.mean) / 2 / steepness(), -0.25, 0.25)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from pricing import batched_twins as twins
-from pricing.awkward_markets import AWKWARD
+from pricing.awkward_markets import AWKWARD, RARE_SALES
 from scipy.optimize import minimize_scalar
 
 from regretlab import stream
@@ -80,6 +80,13 @@ def test_awkward_features_cost_little(policy, most, market):
     """Steps that take the terms for orthogonal lose from a fifth to more than all of the revenue here."""
     experiment = Experiment(AWKWARD[market], policy, 62_500, epsilon=1)
     assert np.mean([experiment.run(0, run).percent_regret for run in range(6)]) < most
+
+
+@pytest.mark.parametrize("epsilon", [1, 10])
+def test_rare_sales_are_neither_clipped_as_outliers_nor_fitted_as_features(epsilon):
+    """The middle price loses 2%, and the goal is at most 3 points more."""
+    experiment = Experiment(RARE_SALES, "batched-central", 62_500, epsilon=epsilon)
+    assert np.mean([experiment.run(0, run).percent_regret for run in range(12)]) < 5
 
 
 def test_the_survey_finds_the_centre_and_spread_of_a_flag():

@@ -158,11 +158,14 @@ def test_a_model_that_would_lead_past_the_customers_arrays_is_refused(key, count
         LocalCustomer(1).offer(model, 0.5)
 
 
-def test_a_customer_matches_features_by_name():
+def test_a_customer_refuses_names_that_no_other_customer_could_match():
     model = LocalSeller("local", UNIT._replace(dimension=2), 100, cubes=4).publish()
     model["arrays"]["intervals"] = [[low, 1] for low in (0.1, 0.2, 0.3, 0.4)]
     customer, x = LocalCustomer(1), pd.Series({"age": 0.9, "town": 0.1})
-    assert customer.offer(model, x) == customer.offer(model, x[::-1]) == 0.3
+    assert customer.offer(model, x.tolist()) == 0.3
+    for named in (x, x.to_dict()):
+        with pytest.raises(InputError, match="in the shop's order"):
+            customer.offer(model, named)
 
 
 def test_a_report_holds_the_revenue_in_the_customers_cube():

@@ -43,7 +43,16 @@ def test_the_summary_by_hand(data):
     flats = pd.DataFrame({"replicate": range(3), "flat": [2, 1, 4], "middle": [30, 1, 5]})
     few = data["unseen_sales"].query("replicate < 3 and policy != 'batched-central'")
     given = data | {"unseen_sales": pd.concat([pd.DataFrame(made), few]), "unseen_flat_prices": flats}
-    assert tables(given, Settings(**SMALL))["unseen"].iloc[0, 2:].tolist() == [2, 4, 9, 1 / 3, 4]
+    assert tables(given, Settings(**SMALL))["unseen"].iloc[0, 2:].tolist() == [2, 4, 9, 1 / 3, 4, 1 / 3]
+
+
+@pytest.mark.parametrize("form", [TUNED, ONE_CUBE])
+def test_a_policy_must_beat_the_better_form_of_its_rival(data, form):
+    runs = data["unseen_sales"].copy()
+    runs.loc[runs.policy == "central" + form, "lost"] = runs.query("policy == 'batched-central'").lost.values
+    assert first_row(data | {"unseen_sales": runs}, "beats-tuned-search").measured.estimate == pytest.approx(
+        1
+    )
 
 
 def test_the_exponent_and_the_break_even_of_a_power_law(data):

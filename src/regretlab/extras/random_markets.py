@@ -47,7 +47,7 @@ def random_market(rng: np.random.Generator) -> Market:
         volume = best
     unit, noise = 10 ** rng.uniform(-1, 2), rng.choice([0, rng.uniform(0.1, 1)])
     prices = unit * rng.uniform(0, 0.7), unit * rng.uniform(1.3, 3.5)
-    volume = volume / volume.max() * rng.uniform(0.4, 1)
+    volume = volume / volume.max() * (rng.uniform(0.05, 0.4) if rng.random() < 0.25 else rng.uniform(0.4, 1))
     rows = np.c_[features, unit * best, volume, np.tile([curve, shape, noise], (POPULATION, 1))]
     most_revenue = (1 + noise) * unit * (best * volume).max() if noise else prices[1]
     declared = Declared(features.shape[1], prices, (0.0, 1 + noise), (0.0, most_revenue))

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regretlab.columns import FirstNames
 from regretlab.inputs import InputError, validated
 from regretlab.pricing.market import Declared, clip, clip_features, sale_of
 from regretlab.pricing.policy import PricingSettings
@@ -74,7 +73,6 @@ class LocalCustomer(Saved):
     def __init__(self, epsilon: float, seed: Any = None) -> None:
         self._left = _exact(validated(PricingSettings, {"epsilon": epsilon}))
         self._rng = np.random.default_rng(seed)
-        self._names: dict[int, FirstNames] = {}
         self._visit: _Visit | None = None
 
     @property
@@ -87,9 +85,9 @@ class LocalCustomer(Saved):
         read.terms.require_room(read.round)
         if (cost := _exact(read.terms.chosen())) > self._left:
             raise InputError(f"model: asks for ε = {float(cost)}, and {self.epsilon_left} is left")
-        d = read.terms.dimension
-        ordered = self._names.setdefault(d, FirstNames(d)).in_order("features", features, 1)
-        self._visit = _Visit(read, read_numbers("features", ordered, d), self._rng)
+        if hasattr(features, "keys"):
+            raise InputError("features: the model has no names to match, so give a list in the shop's order")
+        self._visit = _Visit(read, read_numbers("features", features, read.terms.dimension), self._rng)
         return self._visit.price
 
     def report(self, demand: float) -> dict[str, Any]:

@@ -15,12 +15,13 @@ from regretlab.evidence.verdicts import Claim, at_least, at_most
 
 from ..common.audits import SOUND, TWICE
 from ..common.pricing_rows import CLEARLY, audited, beats_flat_price
-from ..common.yardsticks import FROZEN, TUNED
+from ..common.yardsticks import FROZEN, ONE_CUBE, TUNED
 from .plan import FAR_START, HOME, OURS, RIVALS, MarketChoice, Settings
 
 RunsByKey = dict[tuple[str, str, float], pd.DataFrame]  # by KEYS
 KEYS = ["market", "policy", "epsilon"]
-SUMMARY = ["median", "mean", "worst", "beats_flat", "worst_excess"]
+SUMMARY = ["median", "mean", "worst", "beats_flat", "worst_excess", "misses_goal"]
+GOAL = 3.0  # the most points of revenue that batched-central should lose beyond the middle price
 COVERAGE = 0.95
 OUR_OWN = "this project's own policy, tuned on linear-demand and other markets; no regret theorem is claimed"
 NO_LEARNING = "the same policy with its model frozen, so that it probes around its first price"
@@ -51,8 +52,9 @@ def _unseen_runs(data: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 
 def _summary(runs: pd.DataFrame) -> tuple[float, ...]:
-    lost = runs.lost
-    return lost.median(), lost.mean(), lost.max(), (lost < runs.flat).mean(), (lost - runs.middle).max()
+    lost, excess = runs.lost, runs.lost - runs.middle
+    beats_flat, misses_goal = (lost < runs.flat).mean(), (excess > GOAL).mean()
+    return lost.median(), lost.mean(), lost.max(), beats_flat, excess.max(), misses_goal
 
 
 def _growth(runs: pd.DataFrame, flat: float) -> tuple[float, ...]:
@@ -111,9 +113,15 @@ def _unseen(runs: pd.DataFrame, settings: Settings) -> Iterator[Claim]:
         where = _where(f"{len(lost)} random markets that no tuning saw", epsilon, settings)
         claim = partial(_claim, instance=where, figure="frontier-markets")
         for policy, rival in RIVALS.items():
+            better = min(lost[rival + TUNED], lost[rival + ONE_CUBE], key=pd.Series.mean)
             for name, against, its_loss, most in (
                 ("beats-middle-price", "the middle price", middle, CLEARLY),
-                ("beats-tuned-search", f"our tuned reconstruction of {rival}", lost[rival + TUNED], 0.5),
+                (
+                    "beats-tuned-search",
+                    f"our {rival} on one cube, tuned or not, whichever is less",
+                    better,
+                    0.5,
+                ),
             ):
                 yield claim(
                     claim=f"regretlab/{name}",

@@ -14,7 +14,7 @@ from regretlab.running.pricing import Experiment
 from ..common.jobs import CUSTOMERS_A_JOB, in_jobs
 from ..common.lists import EachOnce
 from ..common.rehearsal import try_out
-from ..common.yardsticks import FROZEN, TUNED
+from ..common.yardsticks import FROZEN, ONE_CUBE, TUNED
 from .audits import audits
 from .shard import flat_prices, growth, sales, unseen_flat_prices, unseen_sales
 
@@ -119,7 +119,8 @@ def tasks(settings: Settings) -> Iterator[list[Task]]:
 
 
 def _unseen(settings: Settings) -> Iterator[Task]:
-    policies = [*COMPARED, *(policy + FROZEN for policy in RIVALS)]
+    policies = [*COMPARED, *(rival + ONE_CUBE for rival in RIVALS.values())]
+    policies += [policy + FROZEN for policy in RIVALS]
     for policy, epsilon in product(policies, sorted(set(settings.held_out_epsilons))):
         for block in blocks(settings.random_markets, BLOCK):
             yield Task(

@@ -10,6 +10,7 @@ import numpy as np
 from regretlab.compiled import lean
 from regretlab.extras.private.k_norm import SENSITIVITY, contribute, k_norm_epsilon, release
 from regretlab.extras.private.survey import (
+    TUNING,
     PrivacyNoise,
     Survey,
     Tuning,
@@ -29,8 +30,10 @@ class BatchedCentral(NamedTuple):
     released: np.ndarray  # the last batch's, with noise
 
 
-def start(declared: Declared, horizon: int, settings: PricingSettings) -> BatchedCentral:
-    survey = new_survey(declared, horizon, PrivacyNoise(scale=SENSITIVITY / settings.epsilon), Tuning())
+def start(
+    declared: Declared, horizon: int, settings: PricingSettings, tuning: Tuning = TUNING
+) -> BatchedCentral:
+    survey = new_survey(declared, horizon, PrivacyNoise(scale=SENSITIVITY / settings.epsilon), tuning)
     return BatchedCentral(survey, np.zeros_like(survey.answers), np.zeros_like(survey.answers))
 
 

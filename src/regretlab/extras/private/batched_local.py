@@ -14,6 +14,7 @@ from regretlab.extras.private.randomised_response import flip_for, respond, resp
 from regretlab.extras.private.survey import (
     MAIN_SLOPE,
     SLOPE_SHARE,
+    TUNING,
     PrivacyNoise,
     Survey,
     Tuning,
@@ -40,11 +41,13 @@ class BatchedLocal(NamedTuple):
     latest: np.ndarray  # the last report: for each bit, its question and then the bit
 
 
-def start(declared: Declared, horizon: int, settings: PricingSettings) -> BatchedLocal:
+def start(
+    declared: Declared, horizon: int, settings: PricingSettings, tuning: Tuning = TUNING
+) -> BatchedLocal:
     bits = min(max(round(settings.epsilon / EPSILON_PER_BIT), 1), MOST_BITS)
     flip = flip_for(settings.epsilon / bits)
     noise = PrivacyNoise(variance=1 / (bits * (1 - 2 * flip) ** 2))
-    survey = new_survey(declared, horizon, noise, Tuning())
+    survey = new_survey(declared, horizon, noise, tuning)
     sums, released = np.zeros_like(survey.answers), np.zeros_like(survey.answers)
     return BatchedLocal(survey, bits, flip, sums, released, np.zeros(2 * bits))
 

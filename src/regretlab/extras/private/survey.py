@@ -25,6 +25,7 @@ REACH = 0.25  # the largest relative change of price: by a probe, or by a step o
 NARROWEST = 0.02  # clipping width, or spread of a term
 LARGE = 0.8  # a residual counts as large from this share of the clipping width
 SLOPE_PRIOR, LEVEL_PRIOR = 0.1, 0.2  # the first standard errors of the two constants
+LOW_LEVEL = 0.25  # below this level of demand, the other terms' priors shrink with it
 KNOWN = 0.07  # the standard error of a term's spread at which questions on it stop
 SLOPE_SHARE = 0.4  # of a local policy's questions, set aside for the slope's constant
 TERM_SQUARE = 1 / 3  # the mean square of a standardised term, if it is uniform
@@ -41,6 +42,9 @@ class Tuning(NamedTuple):
     large_share: float = 4.0  # the share of large residuals aimed at, in standard errors
 
 
+TUNING = Tuning()
+
+
 class PrivacyNoise(NamedTuple):
     """What privacy adds to the answers. A policy leaves the kind that it does not use at zero."""
 
@@ -54,6 +58,7 @@ class Survey(NamedTuple):
     tuning: Tuning
     noise: PrivacyNoise
     terms: Terms
+    priors: np.ndarray  # the first standard errors of the terms' levels and slopes
     model: np.ndarray  # (5, terms); a series is Σ coefficient × (term − centre), with the constant's centre 0
     variances: np.ndarray  # (4, terms) of the rows that are asked about
     plan: np.ndarray  # one record, for the current batch
@@ -74,7 +79,7 @@ def new_survey(declared: Declared, horizon: int, noise: PrivacyNoise, tuning: Tu
     errors[:, 0] = SLOPE_PRIOR, LEVEL_PRIOR, 0.0, 0.0
     plan = np.array([(0, 0, 0, REACH, 0.5, 1, 1, 1)], _PLAN)
     own = np.zeros(count), np.zeros(4 * count), np.zeros(1)
-    survey = Survey(declared, horizon, tuning, noise, terms, model, errors**2, plan, *own)
+    survey = Survey(declared, horizon, tuning, noise, terms, sizes, model, errors**2, plan, *own)
     _plan_batch(survey)
     return survey
 
@@ -150,7 +155,13 @@ def learn(survey: Survey, released: np.ndarray) -> None:
     _describe(survey, SPREAD, released)
     level = survey.model[LEVEL, 0]
     for row in range(SLOPE, LEVEL + 1):
-        _correct(survey, row, released)
+        place = _place(plan, row, 0)
+        _measure(
+            survey, row, 0, _lever(survey, row, 0), released[place] / plan["size"], _noise(survey, place, 0)
+        )
+    for row in range(SLOPE, LEVEL + 1):
+        _limit_terms(survey, row)
+        _correct_terms(survey, row, released)
     # While the slope is a guess, the guess is that the price is right, whatever the level turns out to be.
     guessed = survey.variances[SLOPE, 0] / SLOPE_PRIOR**2
     survey.model[SLOPE, 0] -= guessed * (survey.model[LEVEL, 0] - level)
@@ -176,7 +187,16 @@ def _describe(survey: Survey, row: int, released: np.ndarray) -> None:
 
 
 @lean
-def _correct(survey: Survey, row: int, released: np.ndarray) -> None:
+def _limit_terms(survey: Survey, row: int) -> None:
+    """Features move demand by a share of its level. Where sales are rare, a wider prior would fit noise."""
+    level = max(survey.model[LEVEL, 0], 0.0) + math.sqrt(survey.variances[LEVEL, 0])
+    for term in range(1, len(survey.priors)):
+        most = (survey.priors[term] * level / LOW_LEVEL) ** 2
+        survey.variances[row, term] = min(survey.variances[row, term], most)
+
+
+@lean
+def _correct_terms(survey: Survey, row: int, released: np.ndarray) -> None:
     """The answer on a term also sees the errors of all terms that are correlated with it, which are unknown.
 
     So half of their signal counts as its noise. The gains then add up to less than 2, so that the steps
@@ -186,10 +206,9 @@ def _correct(survey: Survey, row: int, released: np.ndarray) -> None:
     count = plan["sloped"] if row == SLOPE else plan["terms"]
     for term in range(1, count):
         signals += _signal(survey, row, term)
-    for term in range(count):
+    for term in range(1, count):
         place = _place(plan, row, term)
-        others = (signals - _signal(survey, row, term)) / 2 if term else 0.0
-        noise = others + _noise(survey, place, 0, TERM_SQUARE if term else 1.0)
+        noise = (signals - _signal(survey, row, term)) / 2 + _noise(survey, place, 0, TERM_SQUARE)
         _measure(survey, row, term, _lever(survey, row, term), released[place] / plan["size"], noise)
 
 
@@ -234,8 +253,12 @@ def _noise(survey: Survey, question: int, more: int, square: float = 1.0) -> flo
 
 @lean
 def _fit_width(survey: Survey, share: float) -> None:
-    """Aim at a share of large residuals that can just be told from none, so that clipping fades in time."""
-    plan, error = survey.plan[0], math.sqrt(_noise(survey, OTHER, 0, 4.0)) / 2
+    """Aim at a share of large residuals that can just be told from none, so that clipping fades in time.
+
+    A share near zero has hardly any sampling error. Allowing for more would clip rare sales as outliers.
+    """
+    plan = survey.plan[0]
+    error = math.sqrt(_noise(survey, OTHER, 0, 0.0)) / 2 + 1 / plan["size"]
     step = clip(share / (survey.tuning.large_share * error) - 1, (-1.0, 2.0)) / 4
     plan["width"] = clip(plan["width"] * math.exp(step), (NARROWEST, 1.0))
 
