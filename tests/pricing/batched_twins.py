@@ -126,8 +126,9 @@ def batched(declared, horizon, privacy):
         spread.mean[new] = np.maximum(spread.mean[new], spread.variance[new] ** 0.5).clip(0.02)
         slope.measure(0, levers(slope)[0], slopes[0], noise(1, 0))
         move = level.measure(0, levers(level)[0], levels[0], noise(1))
-        most = (sizes * 4 * (max(level.mean[0], 0) + level.variance[0] ** 0.5)) ** 2
+        most = (sizes * (max(level.mean[0], 0) + level.variance[0] ** 0.5) / (0.4 * width)) ** 2
         for belief, seen in ((slope, slopes), (level, levels)):
+            belief.variance[len(seen) :] = sizes[len(seen) :] ** 2
             belief.variance[1:] = np.minimum(belief.variance, most)[1:]
             part = slice(1, len(seen))
             signals = (levers(belief) ** 2 * belief.variance)[part]

@@ -50,7 +50,7 @@ def _frozen(policy: Policy) -> Policy:
 
     def start(*arguments: Any) -> Any:
         state = policy.start(*arguments)
-        state.survey.variances[:] = 0.0
+        state.survey.variances[:] = state.survey.priors[:] = 0.0
         return state
 
     return replace(policy, start=start)

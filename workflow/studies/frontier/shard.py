@@ -18,7 +18,7 @@ from regretlab.streams import stream
 
 from ..common.yardsticks import experiment_of, flat_losses
 
-UNSEEN = "frontier", "held out"  # names the streams of the random markets, which no tuning may use
+UNSEEN = "frontier", "after tuning"  # names the streams of the random markets, which no tuning may use
 
 
 def sales(

@@ -25,7 +25,7 @@ REACH = 0.25  # the largest relative change of price: by a probe, or by a step o
 NARROWEST = 0.02  # clipping width, or spread of a term
 LARGE = 0.8  # a residual counts as large from this share of the clipping width
 SLOPE_PRIOR, LEVEL_PRIOR = 0.1, 0.2  # the first standard errors of the two constants
-LOW_LEVEL = 0.25  # below this level of demand, the other terms' priors shrink with it
+RARE = 0.4  # the level of demand, in clipping widths, below which the terms' priors shrink with it
 KNOWN = 0.07  # the standard error of a term's spread at which questions on it stop
 SLOPE_SHARE = 0.4  # of a local policy's questions, set aside for the slope's constant
 TERM_SQUARE = 1 / 3  # the mean square of a standardised term, if it is uniform
@@ -188,11 +188,18 @@ def _describe(survey: Survey, row: int, released: np.ndarray) -> None:
 
 @lean
 def _limit_terms(survey: Survey, row: int) -> None:
-    """Features move demand by a share of its level. Where sales are rare, a wider prior would fit noise."""
-    level = max(survey.model[LEVEL, 0], 0.0) + math.sqrt(survey.variances[LEVEL, 0])
+    """Where sales are rare, the first priors would fit noise. Terms not yet in use may regain theirs."""
+    plan, variances = survey.plan[0], survey.variances
+    level = max(survey.model[LEVEL, 0], 0.0) + math.sqrt(variances[LEVEL, 0])
     for term in range(1, len(survey.priors)):
-        most = (survey.priors[term] * level / LOW_LEVEL) ** 2
-        survey.variances[row, term] = min(survey.variances[row, term], most)
+        prior = survey.priors[term] ** 2
+        held = variances[row, term] if term < _count_asked(plan, row) else prior
+        variances[row, term] = min(held, prior * (level / (RARE * plan["width"])) ** 2)
+
+
+@lean
+def _count_asked(plan: np.void, row: int) -> int:
+    return plan["sloped"] if row == SLOPE else plan["terms"]
 
 
 @lean
@@ -203,7 +210,7 @@ def _correct_terms(survey: Survey, row: int, released: np.ndarray) -> None:
     do not feed on one another even if all the terms are one and the same.
     """
     plan, signals = survey.plan[0], 0.0
-    count = plan["sloped"] if row == SLOPE else plan["terms"]
+    count = _count_asked(plan, row)
     for term in range(1, count):
         signals += _signal(survey, row, term)
     for term in range(1, count):
