@@ -158,7 +158,7 @@ from regretlab.pricing.market import clip
 
 if sys.argv[1:]:  # the edit lands after the import, and before the compilation
     file = Path(clip.__code__.co_filename)
-    file.write_text(file.read_text().replace("return min(max(value,", "return 10 * min(max(value,"))
+    file.write_text(file.read_text().replace("return min(value,", "return 10 * min(value,"))
 print(Cached(clip)(0.5, (0.0, 1.0)))
 """
 

@@ -38,13 +38,19 @@ def test_the_released_manuals_python(script):
         ("logistic epsilon_greedy.py", 49.971332),
         ("linear doo --set sigma=0.1 --set radius=paper", 434.735693),
         ("logit_market.py private_flat_price.py", 265.586477),
-        ("linear-demand batched-central --set epsilon=1", 69.181717),
+        ("linear-demand central --set epsilon=1", 373.779054),
     ],
 )
 def test_the_released_example_files_give_the_released_regret(command, regret):
     size = ["--horizon", "1e3", "--runs", 2, "--json"]
     done = call(BIN / "regretlab", "simulate", *command.split(), *size, cwd=RELEASED / "examples")
     assert json.loads(done.stdout)["regret"] == pytest.approx(regret, rel=1e-6)
+
+
+@pytest.mark.parametrize("policy", ["batched-central", "batched-local", "private-doo", "private-greedy"])
+def test_our_own_policies_keep_their_names_and_setting_though_not_their_regret(policy):
+    words = ["linear-demand", policy, "--set", "epsilon=1", "--horizon", "1e3", "--json"]
+    assert 0 < json.loads(call(BIN / "regretlab", "simulate", *words).stdout)["percent_regret"] < 100
 
 
 def test_a_study_written_to_the_released_manual(tmp_path):

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from regretlab.studies.common.rehearsal import try_out
 from running import ROOT, edit, read_only_folder
 
 from regretlab.inputs import InputError
@@ -27,9 +28,9 @@ def test_a_market_with_too_many_features_is_refused_in_the_studys_own_terms(tmp_
     assert "engine" not in str(refusal.value)
 
 
-def test_a_built_in_market_is_tried_too(tmp_path):
+def test_a_built_in_market_is_tried_too():
     with pytest.raises(InputError, match="customers of purchase: .*: use fewer features"):
-        ready(tmp_path, "frontier", horizon="1e7", held_out=[{"market": "purchase", "dimension": 8}])
+        try_out("purchase", "central", 10**7, dimension=8, epsilon=10)
 
 
 def test_a_pricing_policy_is_tried_at_the_studys_own_settings(tmp_path):

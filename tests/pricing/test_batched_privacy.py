@@ -112,6 +112,7 @@ def test_the_sensitivity_is_attained(name):
     ("module", "epsilon"), [*((module, 1.0) for module in MODULES), (batched_local, 4.0)]
 )
 def test_the_audit_passes_each_policy_and_catches_it_at_twice_its_budget(module, epsilon):
-    losses = audits.audits(0, module.POLICY.name, epsilon, 62_500, 10_000).set_index("flaw")
+    draws = 10_000 if epsilon == 1 else 100_000  # the event that tells a loss of 8 has a chance of e⁻⁸
+    losses = audits.audits(0, module.POLICY.name, epsilon, 62_500, draws).set_index("flaw")
     assert 0.5 < losses.low[audits.SOUND] < 1 < losses.high[audits.SOUND]
     assert within_budget().rejects(losses.loc[audits.TWICE])

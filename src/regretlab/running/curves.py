@@ -64,7 +64,7 @@ class Arena:
             fits = {f"fits_{kind}": count for kind, count in played.outcomes.items()}
             return Run(played.regret, {"warmup": played.warmup_regret, **fits})
         # Each run samples its own cubes, so a standard error over runs includes that sampling.
-        regret, outcome = self._engine.curve(names, rounds or [self.horizon], advance)
+        regret, outcome = self._engine.curve(names, rounds or [self._engine.horizon], advance)
         return Run(regret, {"warmup": 0.0, "best": outcome.best_revenue})
 
     def usual_rounds(self) -> list[int]:
