@@ -1,7 +1,7 @@
 """What the notebooks share: a study's tables, one style, one colour per policy, and saving."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -77,10 +77,15 @@ class Results:
         figure.set_label(name)
         return figure, axes
 
-    def save(self, figure: Figure, name: str = "") -> None:
-        """Write the figure as PNG and PDF, and show it. One from `Results.panels` knows its name."""
+    def save(self, figure: Figure, name: str = "", data: Sequence[str] = ()) -> None:
+        """Write the figure as PNG and PDF, and show it. One from `Results.panels` knows its name.
+
+        `data` names the tables that it draws, which the report links to. The default is all of the study's.
+        """
         if not (name := name or str(figure.get_label())):
             raise ValueError("the figure has no name: pass one, or make it with `results.panels(name)`")
+        if absent := [table for table in data if not self._layout.table(self._study, table).exists()]:
+            raise KeyError(f"data should list tables of {self._study}, which has no {absent[0]}")
         _show_names_as_text(figure)
         _explain_sparse_panels(figure)
         if (self.claims.scale == "smoke").all():
@@ -92,7 +97,7 @@ class Results:
         figure.set_layout_engine(None)  # the layout is solved, and any engine costs a trial drawing
         figure.savefig(self._layout.figure(name, "pdf"), metadata={"CreationDate": None})
         plt.close(figure)
-        display(Image(filename=png), metadata={"figure": name})
+        display(Image(filename=png), metadata={"figure": name, "data": list(data)})
 
 
 def _show_names_as_text(figure: Figure) -> None:

@@ -1,9 +1,8 @@
 import json
-import re
 
 import pandas as pd
 import pytest
-from running import BIN, ROOT, call
+from running import ROOT
 from study_columns import DOCUMENTED, STUDIES_DOCUMENTED
 
 from regretlab import load_study
@@ -13,13 +12,11 @@ from regretlab.pipeline.study import STUDIES, Folder
 from regretlab.pipeline.tables import CLAIM_KEY, read_claims, read_table
 
 
-def test_the_whole_workflow_at_smoke_scale(tmp_path):
-    printed = call(
-        BIN / "regretlab", "reproduce", "--scale", "smoke", "--seed", 1, "--cores", 2, cwd=tmp_path
-    ).stdout
+@pytest.mark.xdist_group("smoke")
+def test_the_whole_workflow_at_smoke_scale(smoke_run):
+    out, printed = smoke_run
     assert "Theorem 1" in printed and "no evidence" in printed
 
-    out = tmp_path / "runs/smoke-seed1"
     claims = pd.read_csv(out / "results/claims.csv")
     assert set(claims.study) == set(STUDIES)
     assert not [log for log in out.glob("results/logs/simulate/*/*") if "will not rerun" in log.read_text()]
@@ -36,7 +33,8 @@ def test_the_whole_workflow_at_smoke_scale(tmp_path):
     assert standings[0] == standings[1]
     loaded = {study: load_study(study, out) for study in STUDIES}
     columns = {name: set(table) for study in STUDIES_DOCUMENTED for name, table in loaded[study].items()}
-    assert columns == {name: listed for name, listed in DOCUMENTED.items() if name != "own_radius"}
+    not_run = ("own_radius", "short_warm_up")  # they need a user's file, and a curved model
+    assert columns == {name: listed for name, listed in DOCUMENTED.items() if name not in not_run}
     planned = {
         f"{name}.{kind}"
         for study in STUDIES
@@ -44,14 +42,6 @@ def test_the_whole_workflow_at_smoke_scale(tmp_path):
         for kind in ("png", "pdf")
     }
     assert {file.name for file in (out / "figures").iterdir()} == planned
-
-    report = (out / "results/report.html").read_text("utf-8")
-    assert report.count('<tr class="check"') == len(claims)
-    assert not re.search(r'src="(?!data:)|<link', report)
-    for link in set(re.findall(r'href="([^"]+)"', report)):
-        assert f'id="{link[1:]}"' in report if link.startswith("#") else (out / "results" / link).is_file(), (
-            link
-        )
 
 
 @pytest.mark.parametrize("study", STUDIES)

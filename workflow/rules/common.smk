@@ -6,7 +6,7 @@ from pathlib import Path
 from regretlab.inputs import InputError
 from regretlab.pipeline import receipts
 from regretlab.pipeline.config import check_ready, load_run
-from regretlab.pipeline.layout import PAGES, READINGS, REFERENCE
+from regretlab.pipeline.layout import LIMITS, PAGES, READINGS, REFERENCE
 from regretlab.pipeline.overview import conclude
 from regretlab.pipeline.study import job_json
 from regretlab.sources import PACKAGE, Code, digest
@@ -59,5 +59,5 @@ def statement_sources():
 
 
 def report_sources():
-    pages = [*sum(PAGES.values(), []), *sorted((PACKAGE / "pipeline" / "report").glob("report.*"))]
+    pages = [*sum(PAGES.values(), []), LIMITS, *sorted((PACKAGE / "pipeline" / "report").glob("[!_]*.*"))]
     return digest(Code("regretlab.pipeline.report.page").digest, files=pages)

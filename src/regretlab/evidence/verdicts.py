@@ -59,6 +59,10 @@ def about(value: float) -> str:
 
 def magnitude(value: float) -> str:
     """A large number to two digits, such as 2.5×10¹⁰ or 10³⁰."""
+    if not math.isfinite(value):
+        return "∞" if value > 0 else "–"
+    if 1 <= value < 1000:
+        return about(value)
     digits, power = f"{value:.1e}".split("e")
     raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
     return f"{float(digits):g}×10{raised}".removeprefix("1×")

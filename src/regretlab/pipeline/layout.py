@@ -12,6 +12,7 @@ PAGES = {  # that the report shows with each of our papers
     "cao-gao": [PROJECT / "docs" / "theorems.md", PROJECT / "docs" / "errata-cao-gao.md"],
     "chen-miao-wang": [PROJECT / "docs" / "errata-chen-miao-wang.md"],
 }
+LIMITS = PROJECT / "docs" / "limits.md"
 READINGS = sorted((PROJECT / "data" / "statements").glob("*.yaml"))
 REFERENCE = PROJECT / "data" / "reference" / "claims.csv"
 

@@ -42,10 +42,18 @@ def here() -> Origin:
 def _commit() -> str:
     """Of a checkout, or of an install from a git URL. A wheel has none."""
     if (PROJECT / ".git").exists() and which("git"):
-        describe = ["git", "describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]
-        return subprocess.run(describe, cwd=PROJECT, capture_output=True, text=True).stdout.strip() or UNKNOWN
+        commit = _git("describe", "--always", "--abbrev=12", "--exclude=*")
+        changed = _git(
+            "status", "--porcelain", "--untracked-files=no", "--", ":!figures"
+        )  # a run redraws them
+        return commit + "-dirty" * bool(changed) if commit else UNKNOWN
     source = json.loads(distribution("regretlab").read_text("direct_url.json") or "{}")
     return source.get("vcs_info", {}).get("commit_id", UNKNOWN)[:12]
+
+
+def _git(*words: str) -> str:
+    command = ["git", "--no-optional-locks", *words]
+    return subprocess.run(command, cwd=PROJECT, capture_output=True, text=True).stdout.strip()
 
 
 def mismatch(origins: Counter[Origin]) -> list[str]:

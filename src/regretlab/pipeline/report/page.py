@@ -1,21 +1,32 @@
 """Assembles report.html: one file that opens offline."""
 
 import math
+import re
+from base64 import b64encode
+from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import jinja2
+import pandas as pd
 
 from regretlab.evidence.statements import title
 from regretlab.files import replacing
 from regretlab.pipeline import overview
 from regretlab.pipeline.config import Run
-from regretlab.pipeline.layout import PAGES
+from regretlab.pipeline.layout import LIMITS, PAGES
 from regretlab.pipeline.origin import mismatch
 from regretlab.pipeline.readings import papers, statements
 from regretlab.pipeline.report import markup, provenance
 from regretlab.pipeline.tables import read_claims, read_table
 
-ROWS_SHOWN = 60
+MOST_ROWS, FIRST_ROWS = 10_000, 60  # of a table that the page holds whole, and of a longer one
+
+
+class Table(NamedTuple):
+    size: int
+    shown: pd.DataFrame
+    csv: str  # in base 64, if the page holds it whole
 
 
 def write_report(run: Run) -> None:
@@ -26,6 +37,7 @@ def write_report(run: Run) -> None:
     )
     templates.filters.update(
         number=_number,
+        entries=_entries,
         claim_title=title,
         repair=overview.repair_in_words,
         standing=overview.standing_in_words,
@@ -33,6 +45,17 @@ def write_report(run: Run) -> None:
     claims = read_claims(run.layout.claims)
     judged, tested = statements(claims, run.records), papers(claims, run.records)
     pages = [page for source in tested for page in PAGES.get(source, [])]
+    pages += [LIMITS] if pages else []
+    templates.globals["pages"] = names = [page.stem for page in pages]
+    tables = {study: _tables(run.layout.table(study, "").parent) for study in run.studies}
+    planned = (figure for study in run.studies.values() for figure in study.plan.FIGURES)
+    figures = {figure: number for number, figure in enumerate(planned, 1)}
+    parts: Any = templates.get_template("parts.html.jinja").module
+    config = (
+        ""
+        if run.has_default_settings and run.scale == "default" and not run.seed
+        else ", with this run's config"
+    )
     timings, made = provenance.job_timings(run), overview.origins(run, run.studies)
     page = templates.get_template("report.html.jinja").render(
         claims=claims,
@@ -46,21 +69,37 @@ def write_report(run: Run) -> None:
         ],
         standing=overview.standing(run, claims),
         studies=run.studies,
-        notebooks={study: markup.notebook(run.layout.notebook(study)) for study in run.studies},
-        tables={
-            study: {
-                file.name: read_table(file)
-                for file in sorted(run.layout.table(study, "").parent.glob("[!.]*.csv"))
-            }
-            for study in run.studies
+        notebooks={
+            name: markup.notebook(
+                run.layout.notebook(name), partial(parts.figure, study, figures, tables[name], config)
+            )
+            for name, study in run.studies.items()
         },
-        rows_shown=ROWS_SHOWN,
-        errata=[markup.markdown(file.read_text("utf-8"), formulas=False) for file in pages],
+        figures=figures,
+        tables=tables,
+        documents={
+            file.stem: markup.markdown(file.read_text("utf-8"), page=file.stem, pages=names) for file in pages
+        },
         facts=provenance.facts(run, timings, made),
         costs=provenance.cost_by_study(timings),
     )
     with replacing(run.layout.report) as scratch:
         scratch.write_text(page, "utf-8")
+
+
+def _tables(folder: Path) -> dict[str, Table]:
+    tables = {}
+    for file in sorted(folder.glob("[!.]*.csv")):
+        if (size := len(rows := read_table(file))) <= MOST_ROWS:
+            tables[file.stem] = Table(size, rows, b64encode(file.read_bytes()).decode())
+        else:
+            tables[file.stem] = Table(size, rows.head(FIRST_ROWS), "")
+    return tables
+
+
+def _entries(errata: str | float) -> list[str]:
+    """A statement lists its errata as text. A check has one number, or NaN."""
+    return re.findall(r"\d+", errata if isinstance(errata, str) else f"{errata:g}")
 
 
 def _number(value: object) -> object:

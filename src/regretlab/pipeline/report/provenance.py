@@ -3,12 +3,13 @@
 import json
 import platform
 from collections import Counter
+from datetime import date
 from importlib.metadata import version
 
 import pandas as pd
 
 from regretlab.pipeline.config import Run
-from regretlab.pipeline.origin import Origin
+from regretlab.pipeline.origin import Origin, here
 
 PACKAGES = (
     "regretlab",
@@ -46,6 +47,8 @@ def busy_seconds(timings: pd.DataFrame) -> float:
 
 def facts(run: Run, timings: pd.DataFrame, made: Counter[Origin]) -> dict[str, str]:
     return {
+        "Date": date.today().isoformat(),
+        "Commit": here().commit,
         "Scale": run.scale,
         "Seed": str(run.seed),
         "Run time": f"{busy_seconds(timings) / 60:.1f} minutes on the clock for {len(timings)} steps;"
