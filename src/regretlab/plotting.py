@@ -77,13 +77,14 @@ class Results:
         figure.set_label(name)
         return figure, axes
 
-    def save(self, figure: Figure, name: str = "", data: Sequence[str] = ()) -> None:
+    def save(self, figure: Figure, name: str = "", data: str | Sequence[str] = ()) -> None:
         """Write the figure as PNG and PDF, and show it. One from `Results.panels` knows its name.
 
         `data` names the tables that it draws, which the report links to. The default is all of the study's.
         """
         if not (name := name or str(figure.get_label())):
             raise ValueError("the figure has no name: pass one, or make it with `results.panels(name)`")
+        data = [data] if isinstance(data, str) else data
         if absent := [table for table in data if not self._layout.table(self._study, table).exists()]:
             raise KeyError(f"data should list tables of {self._study}, which has no {absent[0]}")
         _show_names_as_text(figure)

@@ -105,3 +105,4 @@ def test_the_near_miss_in_d_is_played_with_its_wider_radius():
 
 def test_large_numbers_are_written_for_a_reader():
     assert [magnitude(n) for n in (1e30, 2.04e10, 1.15e8 + 1, 9.99e5)] == ["10³⁰", "2×10¹⁰", "1.2×10⁸", "10⁶"]
+    assert [magnitude(n) for n in (82, 154, float("inf"))] == ["82", "150", "∞"]

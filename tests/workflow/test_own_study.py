@@ -43,6 +43,7 @@ def test_the_example_is_reported_under_its_own_paper_and_redraws_an_overwritten_
     assert statement.statement == "auer-2002/theorem-1" and statement.evidence.startswith("Supported")
     report = (tmp_path / "results/report.html").read_text("utf-8")
     assert "<h1>The theorems of Auer, Cesa-Bianchi &amp; Fischer" in report and "Gao" not in report
+    assert re.search(r"<code>regretlab reproduce --studies &#39;[^<]*\(new\)/UCB_copy&#39;</code>", report)
 
     figure = tmp_path / "figures/ucb-regret.png"
     drawn = figure.read_bytes()

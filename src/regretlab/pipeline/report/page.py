@@ -2,6 +2,7 @@
 
 import math
 import re
+import shlex
 from base64 import b64encode
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from regretlab.pipeline.layout import LIMITS, PAGES
 from regretlab.pipeline.origin import mismatch
 from regretlab.pipeline.readings import papers, statements
 from regretlab.pipeline.report import markup, provenance
+from regretlab.pipeline.study import STUDIES, Study
 from regretlab.pipeline.tables import read_claims, read_table
 
 MOST_ROWS, FIRST_ROWS = 10_000, 60  # of a table that the page holds whole, and of a longer one
@@ -51,11 +53,7 @@ def write_report(run: Run) -> None:
     planned = (figure for study in run.studies.values() for figure in study.plan.FIGURES)
     figures = {figure: number for number, figure in enumerate(planned, 1)}
     parts: Any = templates.get_template("parts.html.jinja").module
-    config = (
-        ""
-        if run.has_default_settings and run.scale == "default" and not run.seed
-        else ", with this run's config"
-    )
+    is_usual = run.has_default_settings and run.scale == "default" and not run.seed
     timings, made = provenance.job_timings(run), overview.origins(run, run.studies)
     page = templates.get_template("report.html.jinja").render(
         claims=claims,
@@ -71,7 +69,8 @@ def write_report(run: Run) -> None:
         studies=run.studies,
         notebooks={
             name: markup.notebook(
-                run.layout.notebook(name), partial(parts.figure, study, figures, tables[name], config)
+                run.layout.notebook(name),
+                partial(parts.figure, study, figures, tables[name], _command(study), is_usual),
             )
             for name, study in run.studies.items()
         },
@@ -85,6 +84,12 @@ def write_report(run: Run) -> None:
     )
     with replacing(run.layout.report) as scratch:
         scratch.write_text(page, "utf-8")
+
+
+def _command(study: Study) -> str:
+    if study.name in STUDIES:
+        return f"snakemake {study.name} --cores 2"
+    return f"regretlab reproduce --studies {shlex.quote(study.folder.source)}"
 
 
 def _tables(folder: Path) -> dict[str, Table]:
