@@ -11,7 +11,7 @@ from itertools import product
 
 import numpy as np
 from pricing import HORIZON, Row, show
-from regretlab.studies.common.yardsticks import TUNED_MARGINS, with_margins
+from regretlab.studies.common.yardsticks import TUNED_FACTORS, TUNED_Z, tuned
 
 from regretlab import stream
 from regretlab.catalogue.markets import POLICIES
@@ -22,7 +22,7 @@ from regretlab.running.pricing import Experiment
 
 MARKETS = [random_market(stream(0, "tuning", index)) for index in range(120)]
 EPSILONS, FACTORS = (1, 10), (1 / 3, 2 / 3, 3 / 2, 3)
-MARGIN_NAMES = {"central": ("factor on c₁", "factor on c₁′", "factor on c₂"), "local": ("z",)}
+FACTOR_NAMES = "factor on c₁", "factor on c₁′", "factor on c₂"
 
 Constants = tuple[float, ...]
 
@@ -37,12 +37,16 @@ def loss(policy: Policy, **settings: int) -> float:
 
 def batched_loss(constants: Constants) -> float:
     policies = POLICIES["batched-central"], POLICIES["batched-local"]
-    tuned = (replace(each, start=partial(each.start, tuning=Tuning(*constants))) for each in policies)
-    return float(np.mean([loss(each) for each in tuned]))
+    changed = (replace(each, start=partial(each.start, tuning=Tuning(*constants))) for each in policies)
+    return float(np.mean([loss(each) for each in changed]))
 
 
-def search_loss(name: str, margins: Constants) -> float:
-    return loss(with_margins(name, margins), cubes=1)
+def central_loss(factors: Constants) -> float:
+    return loss(tuned(POLICIES["central"], factors), cubes=1)
+
+
+def local_loss(constants: Constants) -> float:
+    return loss(tuned(POLICIES["local"], z=constants[0]), cubes=1)
 
 
 def sweep(
@@ -57,8 +61,8 @@ def sweep(
 def rows() -> Iterator[Row]:
     yield "policy", "constant", "value", "loss", *(f"× {factor:.2g}" for factor in FACTORS)
     yield from sweep("batched", Tuning._fields, TUNING, batched_loss)
-    for name, margins in TUNED_MARGINS.items():
-        yield from sweep(name, MARGIN_NAMES[name], margins, partial(search_loss, name))
+    yield from sweep("central", FACTOR_NAMES, TUNED_FACTORS, central_loss)
+    yield from sweep("local", ("z",), (TUNED_Z,), local_loss)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from regretlab.running.pricing import Experiment
 ONE_CUBE = ", one cube"  # after a search's name: it ignores the features
 TUNED = ", tuned"  # after a private search's name: one cube, and the margins that did best in our tuning
 FROZEN = ", frozen"  # after a batched policy's name: it probes around its first price and learns nothing
-TUNED_MARGINS = {"central": (30.0, 10.0, 10.0), "local": (0.2,)}  # factors on c₁, c₁′ and c₂; z itself
+TUNED_FACTORS, TUNED_Z = (30, 10, 10), 0.2  # on c₁, c₁′ and c₂ under central privacy; z under local privacy
 
 
 def experiment_of(
@@ -25,22 +25,20 @@ def experiment_of(
     if isinstance(policy, str) and policy.endswith(ONE_CUBE):
         return Experiment(market, policy.removesuffix(ONE_CUBE), horizon, cubes=1, **settings)
     if isinstance(policy, str) and policy.endswith(TUNED):
-        name = policy.removesuffix(TUNED)
-        return Experiment(market, with_margins(name, TUNED_MARGINS[name]), horizon, cubes=1, **settings)
+        return Experiment(market, tuned(POLICIES[policy.removesuffix(TUNED)]), horizon, cubes=1, **settings)
     if isinstance(policy, str) and policy.endswith(FROZEN):
         return Experiment(market, _frozen(POLICIES[policy.removesuffix(FROZEN)]), horizon, **settings)
     return Experiment(market, policy, horizon, **settings)
 
 
-def with_margins(name: str, margins: tuple[float, ...]) -> Policy:
+def tuned(policy: Policy, factors: tuple[float, ...] = TUNED_FACTORS, z: float = TUNED_Z) -> Policy:
     """Wider margins keep a search from cutting on noise. They change no release, and so cost no privacy."""
-    policy = POLICIES[name]
 
     def start(*arguments: Any) -> Any:
         search = policy.start(*arguments)
         if hasattr(search.margins, "z"):
-            return search._replace(margins=search.margins._replace(z=margins[0]))
-        return search._replace(margins=search.margins._make(np.multiply(search.margins, margins)))
+            return search._replace(margins=search.margins._replace(z=z))
+        return search._replace(margins=search.margins._make(np.multiply(search.margins, factors)))
 
     return replace(policy, start=start)
 
