@@ -1,4 +1,5 @@
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -42,6 +43,12 @@ def test_the_whole_workflow_at_smoke_scale(smoke_run):
         for kind in ("png", "pdf")
     }
     assert {file.name for file in (out / "figures").iterdir()} == planned
+
+    report = (out / "results/report.html").read_text("utf-8")  # the browser's tests may be skipped
+    assert report.count('<tr class="check"') == len(claims)
+    assert not re.search(r'src="(?!data:)|<link', report)
+    for link in set(re.findall(r'href="(?!data:)([^"]+)"', report)):
+        assert link.startswith("#") and f'id="{link[1:]}"' in report, link
 
 
 @pytest.mark.parametrize("study", STUDIES)
