@@ -50,7 +50,7 @@ def shard_times(outdir):
 
 def copy_project(folder):
     """A checkout to edit, and the options that make `snakemake` and `call` use it."""
-    for part in ("src", "config", "data", "docs", "notebooks", "workflow"):
+    for part in ("src", "article", "config", "data", "docs", "notebooks", "workflow"):
         shutil.copytree(ROOT / part, folder / part)
     shutil.copy(ROOT / "Snakefile", folder)
     return {"env": os.environ | {"PYTHONPATH": str(folder / "src")}}

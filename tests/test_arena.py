@@ -275,6 +275,12 @@ def test_a_file_gives_its_one_class_or_what_it_calls_policy(tmp_path, caplog):
         Learner(make_instance("arms"), RIDGE, 100)
 
 
+@pytest.mark.parametrize("helper", ["def choose(scores): return scores.argmax()", "from numpy import choose"])
+def test_a_helper_named_choose_leaves_the_class_the_policy(tmp_path, helper):
+    file = written(tmp_path, f"{RIDGE.read_text()}{helper}\n")
+    assert simulate("arms", file, 50).equals(simulate("arms", RIDGE, 50))
+
+
 def test_a_file_that_draws_from_elsewhere_is_refused(tmp_path):
     careless = RIDGE.read_text().replace("np.argmax(bounds)", "np.random.randint(len(actions))")
     with pytest.raises(InputError, match="two runs differ"):

@@ -16,7 +16,7 @@ LAYERS = [
     {"pricing"},
     {"evidence"},
     {"compiled", "compiler", "counts", "kernel_cache", "registry", "inputs", "sources", "streams", "files"}
-    | {"columns", "saving", "stretches"},
+    | {"kernel_names", "columns", "saving", "stretches"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 LIBRARY, STUDIES = ROOT / "src/regretlab", ROOT / "workflow/studies"

@@ -1,19 +1,30 @@
-"""Two additions to Numba's compiler, which apply only to functions under the decorators of `compiled`.
+"""Three additions to Numba's compiler, which apply only to functions under the decorators of `compiled`.
 
-A `Static` argument is known at compile time, and a call tree is optimised once rather than at every level.
+A `Static` argument is known at compile time, a call tree is optimised once rather than at every level, and a
+callee that one process has compiled can be handed to another.
 """
 
+import copy
+import pickle
+import re
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir as llvm
-from llvmlite.binding import create_new_module_pass_manager
-from numba.core import ir, ir_utils, types
+from llvmlite.binding import create_new_module_pass_manager, parse_bitcode
+from numba._dynfunc import make_function
+from numba.core import ir, ir_utils, types, typing
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, compile_result
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.environment import Environment
 from numba.core.imputils import lower_constant
 from numba.core.untyped_passes import IRProcessing
 from numba.extending import models, register_model, typeof_impl
+
+# In a symbol, a serial number that Numba counted from 1. Another process may give it to other code.
+# Or the helper of an exception with a computed argument, which needs the environment that made it.
+ONLY_HERE = re.compile(r"B\dv\d|^__excinfo_unwrap_args")
 
 
 class Static:
@@ -112,6 +123,47 @@ class _Entry(JITCodeLibrary):
 
 
 class Pipeline(Compiler):
+    # Set while a kernel is compiled: (pipeline, callee) → its compile result, which may come from a disk.
+    fetch: Callable[["Pipeline", Any], Any] | None = None
+
+    def compile_extra(self, func: Any) -> Any:
+        if Pipeline.fetch and self.state.flags.no_cpython_wrapper:
+            return Pipeline.fetch(self, func)
+        return self.afresh(func)
+
+    def afresh(self, function: Any) -> Any:
+        return super().compile_extra(function)
+
+    @staticmethod
+    def packed(result: Any) -> bytes | None:
+        """A callee's code, unless it holds an address or a symbol that means something only here."""
+        module, described = result.library._get_module_for_linking(), copy.copy(result.fndesc)
+        if result.library.has_dynamic_globals or any(ONLY_HERE.search(f.name) for f in module.functions):
+            return None
+        described.typemap = described.calltypes = described.argtypes = None
+        return pickle.dumps((module.as_bitcode(), described))
+
+    def unpacked(self, stored: bytes) -> Any:
+        (bitcode, described), state = pickle.loads(stored), self.state
+        described.argtypes = tuple(state.args)
+        library = _Callee(state.targetctx.codegen(), described.qualname)
+        library._shared_module, library._finalized = parse_bitcode(bitcode), True
+        environment = Environment.from_fndesc(described)
+        handle = make_function(described.lookup_module(), described.qualname, "", 0, environment, ())
+        state.targetctx.insert_user_function(handle, described, [library])
+        return compile_result(
+            typing_context=state.typingctx,
+            target_context=state.targetctx,
+            entry_point=handle,
+            signature=typing.signature(described.restype, *state.args),
+            objectmode=False,
+            lifted=(),
+            fndesc=described,
+            library=library,
+            environment=environment,
+            reload_init=[],
+        )
+
     def define_pipelines(self) -> list[Any]:
         state, (passes,) = self.state, super().define_pipelines()
         library = _Callee if state.flags.no_cpython_wrapper else _Entry

@@ -2,37 +2,39 @@
 
 Numba's own cache misses edits to a callee in another file, and breaks when two processes add different
 specialisations to one index. Here each specialisation has a folder of its own, named by a digest of its
-code, argument types, libraries and processor, and one process compiles it while the others wait.
+code, argument types, libraries and processor, and one process compiles it while the others wait. The
+library's own callees are kept likewise, so that a new kernel compiles only what no earlier one has.
 """
 
-import inspect
 import itertools
 import os
 import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import is_dataclass
-from functools import cache
+from functools import cache, partial
+from hashlib import sha256
 from logging import getLogger
 from pathlib import Path
 from typing import Any
 
 import numba
-import numpy as np
 from filelock import FileLock
+from llvmlite.binding import ffi
 from numba.core.bytecode import FunctionIdentity
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
 from platformdirs import user_cache_path
 
 from regretlab.compiled import jit
-from regretlab.files import is_writable
-from regretlab.sources import Code, digest
+from regretlab.compiler import Pipeline
+from regretlab.files import is_writable, replacing
+from regretlab.kernel_names import cache_name, describe, values_in
+from regretlab.sources import STUDIES, Code, digest
 
 # A kernel's symbol is its name, argument types and a serial number. Were every process to count from 1, two
 # closures cached by different processes could share a symbol, and the first loaded would stand in for both.
-_SERIAL_NUMBERS = itertools.count(secrets.randbits(60))
+_serial_numbers = cache(lambda: itertools.count(secrets.randbits(60)))
+os.register_at_fork(after_in_child=_serial_numbers.cache_clear)
 
 
 class Cached:
@@ -43,8 +45,9 @@ class Cached:
 
     compile_seconds = 0.0  # processor time that this process has spent compiling and loading
 
-    def __init__(self, kernel: Any) -> None:
-        self.kernel = kernel
+    def __init__(self, kernel: Any, by_pointer: bool = True) -> None:
+        """To call it `by_pointer`, another kernel needs a C wrapper, which takes time to compile."""
+        self.kernel, self._by_pointer = kernel, by_pointer
         self._specialisations: dict[numba.types.Type, Any] = {}
 
     def __call__(self, *arguments: Any) -> Any:
@@ -65,21 +68,17 @@ class Cached:
 
     def _compile(self, signature: Any) -> Any:
         functions: list[Any] = [Cached]
-        parts = _describe(self.kernel, functions)
+        parts = describe(self.kernel, functions)
         code = Code(*functions, messages=True)
-        processor = cpu_target.target_context.codegen().magic_tuple()
-        versions = numba.__version__, np.__version__  # Numba picks its samplers by NumPy's version
-        key = digest(code.digest, parts, repr((signature, _field_names(signature), processor, versions)))
-        name = f"{self.kernel.__name__.strip('<>')}_{key}"
-        # The C wrapper lets one kernel call another through a pointer.
-        dispatcher = jit(no_cfunc_wrapper=False)(_entry(self.kernel, name, len(signature)))
+        name = cache_name(self.kernel, code, f"{parts} {self._by_pointer}", signature)
+        dispatcher = jit(no_cfunc_wrapper=not self._by_pointer)(_entry(self.kernel, name, len(signature)))
         home = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("regretlab"))
         # After an edit the digest is not of the loaded code, so nothing may be stored or read under it.
         if code.edited() or not _is_usable(home, name):
             with _configured():
                 dispatcher.compile(tuple(signature))
         else:
-            with _intact(home / name), _configured(CACHE_DIR=str(home / name)):
+            with _intact(home / name), _configured(home / "callees", CACHE_DIR=str(home / name)):
                 dispatcher.enable_caching()
                 dispatcher.compile(tuple(signature))
         (result,) = dispatcher.overloads.values()
@@ -88,6 +87,29 @@ class Cached:
 
 
 _DISPATCHERS: list[Any] = []  # a dispatcher that is collected unloads its code
+
+
+def _callee(folder: Path, pipeline: Pipeline, function: Any) -> Any:
+    """Its compile result. One that touches code or classes from outside the library is compiled afresh."""
+    state, functions = pipeline.state, list[Any]([Cached])
+    parts = describe((function, *map(values_in, state.args)), functions)
+    modules = [each.__module__ for each in functions if each is not tuple]
+    is_ours = all(module.startswith("regretlab.") and not module.startswith(STUDIES) for module in modules)
+    if not is_ours or (code := Code(*functions, messages=True)).edited() or not is_writable(folder):
+        return pipeline.afresh(function)
+    signature = numba.types.Tuple(state.args)
+    file = folder / cache_name(function, code, parts + state.flags.get_mangle_string(), signature)
+    folder.mkdir(exist_ok=True)
+    with FileLock(file.with_suffix(".lock")):  # taken from caller to callee, so never in a circle
+        stored = file.read_bytes() if file.exists() else b""
+        checksum, packed = stored[:32], stored[32:]
+        if checksum == sha256(packed).digest():
+            return pipeline.unpacked(packed)
+        result = pipeline.afresh(function)
+        if fresh := pipeline.packed(result):
+            with replacing(file) as scratch:
+                scratch.write_bytes(sha256(fresh).digest() + fresh)
+        return result
 
 
 def _is_usable(home: Path, name: str) -> bool:
@@ -118,49 +140,6 @@ def _intact(folder: Path) -> Iterator[None]:
             checksum.write_bytes(found)
 
 
-def _describe(value: Any, functions: list[Any]) -> str:
-    """What a closure was built from, in words. Its functions and classes are added to the list."""
-    if isinstance(value, numba.core.dispatcher.Dispatcher):
-        return f"{sorted(value.targetoptions.items())} {_describe(value.py_func, functions)}"
-    if inspect.isfunction(value):
-        if value in functions:
-            return f"function {functions.index(value)}"
-        functions.append(value)
-        closed_over = tuple(cell.cell_contents for cell in value.__closure__ or ())
-        cells = _describe((closed_over, value.__defaults__, _constants(value)), functions)
-        # Two lambdas share a name, but not their instructions.
-        return f"{value.__module__}.{value.__qualname__} {_instructions(value.__code__)} {cells}"
-    if isinstance(value, tuple) or (is_dataclass(value) and not isinstance(value, type)):
-        functions.append(type(value))
-        members = value if isinstance(value, tuple) else vars(value).values()
-        return f"({', '.join(_describe(member, functions) for member in members)})"
-    return repr(value.tolist() if isinstance(value, np.ndarray) else value)
-
-
-def _field_names(kind: Any) -> list[Any]:
-    """Of the named tuples in a Numba type, which the type's own name leaves out."""
-    if isinstance(kind, numba.types.StructRef):
-        return [(name, _field_names(member)) for name, member in kind.field_dict.items()]
-    members: Any = kind if isinstance(kind, numba.types.BaseTuple) else ()
-    return [*getattr(kind, "fields", ()), *map(_field_names, members)]
-
-
-def _constants(function: Any) -> tuple[Any, ...]:
-    """What a user's function has from files that `Code` does not read. Numba freezes it into the kernel."""
-    if function.__module__.startswith("regretlab."):
-        return ()
-    names, own = function.__code__.co_names, function.__globals__
-    scopes = [own, *(vars(own[name]) for name in names if inspect.ismodule(own.get(name)))]
-    values = [scope.get(name) for scope in scopes for name in names]
-    frozen = int | float | tuple | np.ndarray | np.generic | numba.core.dispatcher.Dispatcher
-    return tuple(v for v in values if isinstance(v, frozen) or getattr(v, "__globals__", None) is own)
-
-
-def _instructions(code: Any) -> str:
-    numbers = [constant for constant in code.co_consts if isinstance(constant, int | float)]
-    return digest(code.co_code.hex(), repr((code.co_names, numbers)))
-
-
 def _entry(kernel: Any, name: str, count: int) -> Callable[..., Any]:
     """A function that calls the kernel as a global, since a closure would never hit the cache."""
     arguments, scope = ", ".join(f"a{i}" for i in range(count)), {"KERNEL": kernel, "__name__": __name__}
@@ -169,15 +148,18 @@ def _entry(kernel: Any, name: str, count: int) -> Callable[..., Any]:
 
 
 @contextmanager
-def _configured(**options: object) -> Iterator[None]:
+def _configured(callees: Path | None = None, **options: object) -> Iterator[None]:
     """Our settings of Numba, while no other thread compiles. Loops here are too short to vectorise."""
     options["LOOP_VECTORIZE"] = False
     with global_compiler_lock:
         usual, serial_numbers = {n: getattr(numba.config, n) for n in options}, FunctionIdentity._unique_ids
         vars(numba.config).update(options)
-        FunctionIdentity._unique_ids = _SERIAL_NUMBERS
+        FunctionIdentity._unique_ids = _serial_numbers()
+        fetch, Pipeline.fetch = Pipeline.fetch, partial(_callee, callees) if callees else None
+        timers, ffi.lib._lock._cblist = ffi.lib._lock._cblist, []  # of each call to LLVM: a tenth of the time
         try:
             yield
         finally:
+            ffi.lib._lock._cblist = timers
             vars(numba.config).update(usual)
-            FunctionIdentity._unique_ids = serial_numbers
+            FunctionIdentity._unique_ids, Pipeline.fetch = serial_numbers, fetch

@@ -104,7 +104,7 @@ class Code:
         self._texts.add(f"{module.name}: {key} {part.text}")
         self.names |= part.strings - {A_FILE}  # only a task's own files ask for `from_file`
         self._unnamed += [(name, module, entry) for name, entry in part.entries]
-        for name in part.names:
+        for name in _outer_names(module, part):
             self._pending.append((module, name))
             self._follow(module, part.imports, name)
 
@@ -210,6 +210,13 @@ class _Part:
 
 
 _part = cache(_Part)
+
+
+@cache
+def _outer_names(module: _Module, part: _Part) -> list[Name]:
+    """Those of its names that may lead to other code. Most are local variables."""
+    outer = {"globals", *module.definitions, *module.imports, *part.imports}
+    return [name for name in part.names if name[0] in outer or "*" in outer or module.is_package]
 
 
 def _dotted(node: ast.AST) -> Name:

@@ -103,7 +103,7 @@ def test_a_queues_response_needs_its_customer():
         (lambda learner: learner.decide(actions=[[1, 0, 0]]), r"actions .* shape \(n, 2\)"),
         (lambda learner: learner.decide(actions=[[1, 0], [1]]), "actions"),
         (lambda learner: learner.decide(context=[1]), "context"),
-        (lambda learner: learner.observe([1, 0], np.nan), "response"),
+        (lambda learner: learner.observe([1, 0], np.nan), "response should be one finite number"),
         (lambda learner: learner.observe([1, 0], 2), "from 0 to 1"),
         (lambda learner: learner.observe([1], 1), "action"),
         (lambda learner: [learner.decide() for _ in range(101)], "all 100 rounds"),
@@ -117,6 +117,35 @@ def test_bad_input_is_refused(call, message):
 def test_bad_settings_are_refused():
     with pytest.raises(InputError, match="delta"):
         Learner(make_instance("logistic"), "doo", 100, delta=2)
+    with pytest.raises(InputError, match="give this to make_instance"):
+        Learner(make_instance("logistic"), "doo", 100, tau=0)
+    with pytest.raises(InputError, match="what make_instance returns"):
+        Learner("logistic", "doo", 100)
+
+
+def test_data_beyond_the_parameter_set_are_reported_without_waiting(caplog):
+    learner = Learner(make_instance("linear", theta=[0] * 10), "doo-likelihood", 10, 0)
+    for _ in range(10):
+        action = learner.decide()
+        learner.observe(action, 50.0)
+    assert "in round 2 the data point beyond Θ" in caplog.text
+
+
+def test_an_action_of_one_entry_may_be_a_plain_number():
+    learner = Learner(make_instance("linear", theta=[0], tau=0), "doo", 100, 0)
+    learner.observe(2, 1.0)
+    learner.observe(np.float32(4), 2.0)
+    learner.decide()
+    assert learner.estimate == pytest.approx([0.5])
+    assert repr(learner.uncertainty_set).startswith("UncertaintySet(ellipsoid=")
+
+
+@pytest.mark.parametrize(("offered", "rounds"), [([[1, 0], [0, 1]], []), ([[1, 0]], ["21"])])
+def test_without_a_warm_up_it_waits_for_data_before_it_warns(offered, rounds, caplog):
+    learner = Learner(make_instance("arms", theta=[0, 0], tau=0), "doo", 100, 0)
+    for _ in range(100):
+        learner.observe(learner.decide(actions=offered), 1.0)
+    assert [line.split()[3] for line in caplog.messages] == rounds
 
 
 @pytest.mark.parametrize(

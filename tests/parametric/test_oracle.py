@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -7,7 +9,7 @@ from scipy.special import expit
 from regretlab.catalogue.instances import make_instance
 from regretlab.inputs import InputError
 from regretlab.parametric.design import draw_responses, evaluate
-from regretlab.parametric.numerics.tallies import enlarged
+from regretlab.parametric.numerics.tallies import Tallies, enlarged
 from regretlab.parametric.oracle import FitStatus, fit
 from regretlab.parametric.simulator import uniform_design
 
@@ -21,6 +23,12 @@ def data_for(name, size=400, **settings):
 
 def fit_rows(name, actions, responses, **settings):
     return fit(make_instance(name, **settings), np.zeros((len(actions), 0)), actions, responses)
+
+
+def test_the_single_index_models_own_sums_are_the_general_ones():
+    instance, *data = data_for("single-index")
+    general = replace(instance, model=replace(instance.model, statistics=Tallies()))
+    np.testing.assert_equal(fit(instance, *data), fit(general, *data))
 
 
 def test_linear_is_ordinary_least_squares():

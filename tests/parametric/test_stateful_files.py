@@ -60,6 +60,20 @@ def observe(state, action, response, context): state.total[0] += response * np.a
         assert (restored.decide().argmax(), learner.decide().argmax()) == (4, 2)
 
 
+def test_a_learner_shows_the_set_that_a_stateful_file_is_given():
+    learner = Learner(make_instance("arms"), EXAMPLE, 100, radius=1.5)
+    assert not learner.has_set
+    for _ in range(20):
+        learner.observe(learner.decide(), 0.5)
+    assert [0.5] * 5 in learner.uncertainty_set and [2.5] * 5 not in learner.uncertainty_set
+
+
+def test_a_learner_explains_an_observe_that_does_not_compile(tmp_path):
+    file = edited(tmp_path, "response, context):\n", "response, context):\n    open('log')\n")
+    with pytest.raises(InputError, match=r"mine.py, line \d+: Numba cannot compile"):
+        Learner(make_instance("arms"), file, 10).observe(np.eye(5)[0], 1.0)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

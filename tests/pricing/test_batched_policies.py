@@ -16,31 +16,35 @@ from regretlab.pricing.engines import step
 from regretlab.running.pricing import Experiment
 
 OURS = ["batched-central", "batched-local", "private-doo", "private-greedy"]
-HORIZON = 4000
 
 
-def twin_of(policy, declared, epsilon, rng):
+def twin_of(policy, declared, horizon, epsilon, rng):
     if policy.startswith("private"):
-        return twins.private_doo(declared, HORIZON, epsilon, policy == "private-doo", rng)
+        return twins.private_doo(declared, horizon, epsilon, policy == "private-doo", rng)
     privacy = twins.Central if policy == "batched-central" else twins.Local
-    return twins.batched(declared, HORIZON, privacy(epsilon, rng))
+    return twins.batched(declared, horizon, privacy(epsilon, rng))
 
 
 @pytest.mark.parametrize("policy", OURS)
 @pytest.mark.parametrize(
-    ("name", "epsilon", "settings"),
-    [("linear-demand", 1, {}), ("curved", 10, {}), ("purchase", 5, {"dimension": 3, "prices": (0.2, 1)})],
+    ("name", "horizon", "epsilon", "settings"),
+    [
+        ("linear-demand", 4000, 1, {}),
+        ("curved", 4000, 10, {}),
+        ("purchase", 4000, 5, {"dimension": 3, "prices": (0.2, 1)}),
+        (AWKWARD["two flags"], 12_000, 10, {}),  # long enough for slope terms, and for a prior to be regained
+    ],
 )
-def test_every_price_is_the_twins(monkeypatch, policy, name, epsilon, settings):
-    experiment = Experiment(name, policy, HORIZON, epsilon=epsilon, **settings)
+def test_every_price_is_the_twins(monkeypatch, policy, name, horizon, epsilon, settings):
+    experiment = Experiment(name, policy, horizon, epsilon=epsilon, **settings)
     offered, score = [], step.score
     monkeypatch.setattr(step, "score", lambda *given: offered.append(given[-1]) or score(*given))
     experiment.run(3)
 
     market, (customers, noise) = experiment.market(3), experiment.streams(3)
-    twin, prices = twin_of(policy, market.declared, epsilon, noise), []
+    twin, prices = twin_of(policy, market.declared, horizon, epsilon, noise), []
     next(twin)
-    for x, shock in zip(market.customers(customers, HORIZON), customers.random(HORIZON), strict=True):
+    for x, shock in zip(market.customers(customers, horizon), customers.random(horizon), strict=True):
         prices.append(twin.send(x))
         twin.send(np.clip(market.demand.draw(x, prices[-1], shock), *market.declared.demand))
     np.testing.assert_allclose(offered[0], prices, atol=1e-7)
@@ -82,10 +86,11 @@ def test_awkward_features_cost_little(policy, most, market):
     assert np.mean([experiment.run(0, run).percent_regret for run in range(6)]) < most
 
 
-def test_rare_sales_are_neither_clipped_as_outliers_nor_fitted_as_features():
+@pytest.mark.parametrize(("epsilon", "most"), [(1, 6.5), (10, 5)])
+def test_rare_sales_are_neither_clipped_as_outliers_nor_fitted_as_features(epsilon, most):
     """With a width that clips the sales and with the first priors, this market loses 11%."""
-    experiment = Experiment(RARE_SALES, "batched-central", 62_500, epsilon=1)
-    assert np.mean([experiment.run(0, run).percent_regret for run in range(12)]) < 6.5
+    experiment = Experiment(RARE_SALES, "batched-central", 62_500, epsilon=epsilon)
+    assert np.mean([experiment.run(0, run).percent_regret for run in range(12)]) < most
 
 
 def test_the_survey_finds_the_centre_and_spread_of_a_flag():

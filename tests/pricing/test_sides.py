@@ -15,7 +15,7 @@ from running import ROOT
 
 from regretlab import InputError, LocalCustomer, LocalSeller, Seller
 from regretlab.catalogue.markets import POLICIES
-from regretlab.pricing.audit.bound import epsilon_bound
+from regretlab.extras.private.survey import SLOPE_SHARE
 from regretlab.pricing.engines.step import draw_customers, score
 from regretlab.pricing.market import UNIT
 from regretlab.running.pricing import Experiment
@@ -158,6 +158,13 @@ def test_a_model_that_would_lead_past_the_customers_arrays_is_refused(key, count
         LocalCustomer(1).offer(model, 0.5)
 
 
+@pytest.mark.parametrize("declared", ["linear-demand", UNIT._asdict()])
+@pytest.mark.parametrize("seller", [Seller, LocalSeller])
+def test_a_seller_says_how_to_declare_a_shop(seller, declared):
+    with pytest.raises(InputError, match=r"should be a regretlab\.Declared"):
+        seller("local", declared, 100)
+
+
 def test_a_customer_refuses_names_that_no_other_customer_could_match():
     model = LocalSeller("local", UNIT._replace(dimension=2), 100, cubes=4).publish()
     model["arrays"]["intervals"] = [[low, 1] for low in (0.1, 0.2, 0.3, 0.4)]
@@ -203,17 +210,17 @@ def tampered(model, value):
     return model
 
 
-@each_policy
 @pytest.mark.parametrize("value", [0.0, 1e308])
-def test_an_audit_finds_no_more_than_epsilon_under_a_model_that_divides_by_zero_or_overflows(name, value):
-    honest = LocalSeller(name, UNIT, 100).publish()
-    model = tampered(honest, value)
+def test_a_model_that_divides_by_zero_or_overflows_leaves_a_bit_its_least_chances(value):
+    """At ε = 1 a bit is +1 if its uniform draw is below 0.269, and −1 if that is above 0.731."""
+    model = tampered(honest := LocalSeller("batched-local", UNIT, 100).publish(), value)
     assert model != honest
-
-    def reports(published, x, demand):
-        customer = LocalCustomer(400, 0)
-        return [(customer.offer(published, x), customer.report(demand))[1]["values"] for _ in range(400)]
-
-    wild = reports(model, math.nan, math.inf)
-    for published in (model, honest):  # the second shows a report that is stuck, whoever sends it
-        assert epsilon_bound(reports(published, 0.0, 0.0), wild).low < 1
+    least, decided = 1 / (1 + math.e), 0
+    for seed in range(100):
+        draws = np.random.default_rng(seed).random(3)
+        uniform = draws[1] if draws[0] < SLOPE_SHARE else draws[2]  # the others pick the question
+        if not least < uniform < 1 - least:
+            decided += 1
+            for visit in ((math.nan, math.inf), (0.0, 0.0), (1.0, 1.0)):
+                assert report_to(model, *visit, seed)["values"][1] == (1 if uniform < least else -1)
+    assert decided > 40

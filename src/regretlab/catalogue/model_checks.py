@@ -186,7 +186,7 @@ def _check_compiled(instance: Instance, result: Played) -> None:
 
 def _policy_checks(name: str | Path, on: Instance) -> Iterator[str]:
     instance = replace(on.on_grid(), warm_up=min(on.warm_up, ROUNDS))
-    is_python = isinstance(name, Path) and not hasattr(load(name), "choose")
+    is_python = isinstance(name, Path) and not model_files.is_compiled_policy(name)
     if isinstance(name, Path) and not is_python:
         _try_in_python(name, instance)
     played = _repeatable_run(instance, name).trace.played

@@ -80,7 +80,16 @@ def is_model(file: Path) -> bool:
 
 def is_policy(file: Path) -> bool:
     is_python = python_policies.defines(load(file), python_policies.LEARNER) and not is_model(file)
-    return is_python or hasattr(load(file), "choose")
+    return is_python or is_compiled_policy(file)
+
+
+def is_compiled_policy(file: Path) -> bool:
+    """Beside a policy's class, a `choose` that does not take a rule's arguments is only a helper."""
+    module = load(file)
+    if not python_policies.defines(module, python_policies.LEARNER):
+        return hasattr(module, "choose")
+    plain: Any = getattr(choose := getattr(module, "choose", None), "py_func", choose)
+    return inspect.isfunction(plain) and plain.__code__.co_argcount == 2 + hasattr(module, "start")
 
 
 def settings_and_builder(file: Path) -> tuple[type[Strict], Function]:
@@ -151,7 +160,7 @@ def policy_from(file: Path) -> Function:
         raise InputError(
             f"{file}: a parametric policy must define choose(view, rng), or a class with decide and observe"
         )
-    if not hasattr(load(file), "choose"):
+    if not is_compiled_policy(file):
         make = python_policies.maker_in(load(file), "decide")
         return lambda instance, doo: handed_over(doo, make)
     _adopt(load(file))

@@ -64,7 +64,7 @@ def radius_now(plan: Schedule, known: Knowledge) -> float:
         return 0.0
     rho = plan.radius(plan.terms, known.seen[0] + 1.0, known.inverse, known.scratch)
     if not rho > 0:  # an exception behind the pointer also arrives as 0
-        raise InputError("the radius is undefined or not positive for this model")
+        raise InputError("the radius is undefined or not positive for this model, or its file's code failed")
     return plan.scale * rho
 
 

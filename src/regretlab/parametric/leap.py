@@ -70,7 +70,7 @@ def obstacle(instance: Instance, plan: Schedule) -> str:
     if plan.rule:
         return "a policy's file may choose at random or by the round"
     if plan.method:
-        return "this policy updates a state of its own with each response"
+        return "the likelihood set, or the policy's own state, changes with each response"
     is_narrow = plan.scale == 0 or (plan.radius is unit and plan.scale < instance.dispersion)
     if is_narrow and plan.learns_for > plan.explores_for:
         return "with a radius below the noise's scale, as greedy's is, each response can sway the action"

@@ -1,6 +1,6 @@
 """The uncertainty set (S) of a data set, its bounds on the reward, and the robust decision (RCO)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ class Decision(NamedTuple):
 class UncertaintySet(Saved):
     """{θ : ‖θ − θ̂‖_V ≤ ρ}, which is not cut down to Θ. Actions and context default to the instance's."""
 
-    instance: Instance
+    instance: Instance = field(repr=False)
     ellipsoid: Ellipsoid
     outcome: FitStatus = FitStatus.REGULAR  # OUTSIDE where θ̂ is not in Θ
     action_names: Names = ()  # the columns of the DataFrames that it was fitted to

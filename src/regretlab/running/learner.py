@@ -56,6 +56,10 @@ class Learner(Saved):
         **settings: str | float,
     ) -> None:
         """`settings` are radius, delta, refit, and for the likelihood set bound, the radius of Θ."""
+        if not isinstance(instance, Instance):
+            raise InputError(f"instance: should be what make_instance returns (got {instance!r:.80})")
+        if "tau" in settings:
+            raise InputError("tau: the warm-up belongs to the instance, so give this to make_instance")
         choices = dict(validated(_Settings, {"horizon": horizon, **settings}))
         bound = choices.pop("bound")
         plan = make_policy(policy, instance, **choices)
@@ -77,7 +81,9 @@ class Learner(Saved):
             FirstNames(instance.observation_size) if instance.model.arrivals else self._context_names
         )
         self._action_names = FirstNames(self._actions.shape[1])
-        self._next_warning = float(plan.explores_for + 1)  # the round at which to look for an estimate
+        d = instance.constants.dimension
+        is_too_soon = plan.explores_for < d and plan.method != LIKELIHOOD  # to expect an estimate
+        self._next_warning = float(10 * d if is_too_soon else plan.explores_for) + 1
 
     @cached_property
     def _model(self) -> Model:
@@ -92,7 +98,8 @@ class Learner(Saved):
 
     @cached_property
     def _observe(self) -> Function:
-        return compiled_for(_observe, self._model)
+        observe = compiled_for(_observe, self._model)
+        return observe if self._file is None else explained(self._file.__origin__)(observe)
 
     @cached_property
     def _held(self) -> "_Held":
@@ -115,7 +122,8 @@ class Learner(Saved):
     def uncertainty_set(self) -> UncertaintySet | None:
         """The values of θ that the policy now holds plausible, or None. Later rounds do not change it."""
         plan, known, method = self._plan, self._known, self._plan.method
-        if plan.scale == 0 or (method and method.decide and method != LIKELIHOOD):
+        has_another_set = method and method.decide and method != LIKELIHOOD and self._file is None
+        if plan.scale == 0 or has_another_set:
             return None
         if method == LIKELIHOOD:
             found: UncertaintySet | None = LikelihoodSet.of_policy(self._instance, plan, known)
@@ -181,6 +189,7 @@ class Learner(Saved):
         x = self._context if context is None else context
         if x is not self._context or self._context.size != instance.observation_size:
             x = checked("context", self._observed_names.in_order("context", x, 1), instance.observation_size)
+        action = np.atleast_1d(action) if np.isscalar(action) else action  # such as a price
         a = checked("action", self._action_names.in_order("action", action, 1), self._actions.shape[1])
         is_plain = isinstance(response, float) and math.isfinite(response)
         y = float(response if is_plain else checked("response", response))

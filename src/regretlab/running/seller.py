@@ -17,7 +17,7 @@ from regretlab.inputs import InputError, validated
 from regretlab.pricing.market import Declared, clip_features, sale_of
 from regretlab.pricing.policy import Policy
 from regretlab.registry import label, name_or_file
-from regretlab.running.serving import HoldsState, Shop, entry, read_numbers
+from regretlab.running.serving import HoldsState, Shop, entry, ranges_of, read_numbers
 
 
 class _SellerSettings(Shop):
@@ -49,7 +49,7 @@ class Seller(HoldsState):
         source = name_or_file(policy)
         self._name = label(source)
         self._file: UserFile | None = load(source) if isinstance(source, Path) else None
-        self._shop = validated(_SellerSettings, {**declared._asdict(), "horizon": horizon, "clip": clip})
+        self._shop = validated(_SellerSettings, {**ranges_of(declared), "horizon": horizon, "clip": clip})
         self._declared = self._shop.declared()
         self._settings = dict(validated(self._policy.settings, settings))
         self._policy.warn_if_not_private(settings)
@@ -87,7 +87,8 @@ class Seller(HoldsState):
         if self._shop.clip:
             clip_features(x, x)
         elif not all(0 <= value <= 1 for value in x.tolist()):
-            raise InputError(f"features: should be {len(x)} numbers in [0, 1] (got {x}), unless clip=True")
+            wanted = f"{len(x)} number{'s' * (len(x) > 1)} in [0, 1]"
+            raise InputError(f"features: should be {wanted} (got {x}), unless clip=True")
         self._open = x, float(self._kernels["offer"](self._state, self._round, x, self._rng))
         return self._open[1]
 

@@ -10,7 +10,7 @@ import numpy as np
 from regretlab.inputs import InputError, within
 from regretlab.kernel_cache import Cached
 from regretlab.pricing.engines.step import LONGEST_HORIZON
-from regretlab.pricing.market import Ranges
+from regretlab.pricing.market import Declared, Ranges
 from regretlab.saving import Saved
 
 _cached = cache(Cached)
@@ -22,6 +22,13 @@ class Shop(Ranges):
     def require_room(self, served: int) -> None:
         if served >= self.horizon:
             raise InputError(f"all {self.horizon:,} customers are served: the privacy budget covers no more")
+
+
+def ranges_of(declared: Declared) -> dict[str, Any]:
+    if not hasattr(declared, "_asdict"):
+        wanted = "Declared(dimension, prices, demand, revenue)"
+        raise InputError(f"declared: should be a regretlab.{wanted} (got {declared!r:.80})")
+    return declared._asdict()
 
 
 def entry(kernel: Any, *arguments: Any) -> Any:

@@ -12,7 +12,7 @@ from regretlab.inputs import InputError, validated
 from regretlab.pricing.market import Declared, clip, clip_features, sale_of
 from regretlab.pricing.policy import PricingSettings
 from regretlab.running.messages import PublicModel, Report, Terms, local_policy
-from regretlab.running.serving import HoldsState, entry, read_numbers
+from regretlab.running.serving import HoldsState, entry, ranges_of, read_numbers
 from regretlab.saving import Saved
 
 
@@ -29,7 +29,7 @@ class LocalSeller(_Side):
     """Call `publish()`, then `receive(report)`, for at most `horizon` customers. It never sees a sale."""
 
     def __init__(self, policy: str, declared: Declared, horizon: int, **settings: object) -> None:
-        given = {**declared._asdict(), "horizon": horizon, "policy": policy, "settings": settings}
+        given = {**ranges_of(declared), "horizon": horizon, "policy": policy, "settings": settings}
         terms = validated(Terms, given)
         super().__init__(terms.model_copy(update={"settings": dict(terms.chosen())}))
         self._round = 0

@@ -2,7 +2,7 @@
 
 import math
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -35,9 +35,9 @@ STARTS = 64
 class LikelihoodSet(UncertaintySet):
     """{θ in Θ : its loss ≤ `level`}. The ellipsoid only approximates it, around the best fit in Θ."""
 
-    data: Data
-    search: Search
-    fits: tuple[Point, ...]  # the loss's local minima within the level, the least first
+    data: Data = field(repr=False)
+    search: Search = field(repr=False)
+    fits: tuple[Point, ...] = field(repr=False)  # the loss's local minima within the level, the least first
     level: float
 
     @classmethod

@@ -1,7 +1,7 @@
 """Products of Legendre polynomials of the features, from the smoothest to the roughest."""
 
 import math
-from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,13 +22,12 @@ def new_terms(dimension: int, roughest: int) -> Terms:
     return Terms(degrees, np.prod(1 + degrees, axis=1), np.zeros(roughest))
 
 
-def _degrees(dimension: int, roughest: int) -> Iterator[tuple[int, ...]]:
+@cache
+def _degrees(dimension: int, roughest: int) -> tuple[tuple[int, ...], ...]:
     if not dimension:
-        yield ()
-        return
-    for last in range(roughest):
-        for rest in _degrees(dimension - 1, roughest // (1 + last)):
-            yield *rest, last
+        return ((),)
+    lasts = range(roughest)
+    return tuple((*rest, last) for last in lasts for rest in _degrees(dimension - 1, roughest // (1 + last)))
 
 
 @lean

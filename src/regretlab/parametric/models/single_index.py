@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy import ndarray as Array
 
-from regretlab.compiled import formula
+from regretlab.compiled import formula, lean
 from regretlab.parametric.links import IDENTITY, Noise
 from regretlab.parametric.model import Constants, Exploration, Instance, Model, Region, ball_around
 from regretlab.parametric.models import linear
@@ -49,11 +49,29 @@ def _extreme_reward(theta: Array, inverse: Array, radius: float, x: Array, a: Ar
     return _g(linear.extreme_predictor(theta, inverse, radius, x, a))
 
 
+@lean
+def _moments(model: Model, memory: Array, records: int, theta: Array, score: Array, matrix: Array) -> float:
+    """The tallies' own sums, to the last bit. An array for each row's gradient would slow them."""
+    loss, d = 0.0, theta.size
+    for row in memory[:records]:
+        if row[0] > 0:
+            count, total, a = row[0], row[1], row[3 + int(row[2]) :]
+            z = dot(theta, a)
+            f, slope = _g(z), _slope(z)
+            for i in range(d):
+                score[i] += (total - count * model.link.mean(f)) * (slope * a[i])
+                for j in range(d):
+                    matrix[i, j] += count * model.link.slope(f) * ((slope * a[i]) * (slope * a[j]))
+            if model.method is not None:
+                loss += count * model.link.cumulant(f) - total * f
+    return loss
+
+
 MODEL = Model(
     IDENTITY,
     predictor,
     predictor_gradient,
-    Tallies(),
+    Tallies(moments=_moments),
     extreme_reward=_extreme_reward,
     continuum=sphere_under(_g, _slope, _bend),
 )

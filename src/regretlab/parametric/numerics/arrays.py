@@ -31,7 +31,8 @@ def checked(name: str, values: ArrayLike, *shape: int | None) -> Array:
 
 
 def _wanted(name: str, shape: tuple[int | None, ...]) -> str:
-    return f"{name} should be finite numbers of shape {str(shape).replace('None', 'n')}"
+    what = f"finite numbers of shape {str(shape).replace('None', 'n')}" if shape else "one finite number"
+    return f"{name} should be {what}"
 
 
 def rows(name: str, values: ArrayLike, width: int, count: int | None = None) -> Array:

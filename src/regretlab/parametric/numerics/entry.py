@@ -24,7 +24,9 @@ def compiled_for(function: Callable[..., Any], model: Static) -> Callable[..., A
 
     def call(*arguments: Any) -> Any:
         nonlocal machine_code
-        machine_code = machine_code or Cached(lean(entry)).machine_code(*arguments).entry_point
+        machine_code = (
+            machine_code or Cached(lean(entry), by_pointer=False).machine_code(*arguments).entry_point
+        )
         return machine_code(*arguments)
 
     return call

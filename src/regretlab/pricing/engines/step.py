@@ -148,14 +148,19 @@ def draw_customers(market: Market, rng: np.random.Generator, count: int) -> np.n
 
 def score(market: Market, customers: np.ndarray, prices: np.ndarray) -> Outcome:
     """What these prices lose on these customers."""
-    outcome = Outcome(*_scoring(market.demand)(customers, prices, market.declared.prices))
+    (low, high), arrays = (
+        market.declared.prices,
+        (np.ascontiguousarray(v, float) for v in (customers, prices)),
+    )
+    outcome = Outcome(*_scoring(market.demand)(*arrays, (float(low), float(high))))
     if not math.isfinite(outcome.regret):
         raise InputError("the market's mean demand or best price is not finite for some customer")
     return outcome
 
 
 @cache
-def _scoring(demand: Demand) -> Cached:
+def _scoring(demand: Demand) -> Callable[..., tuple[float, float]]:
+    """For contiguous arrays of floats, whose types it does not look up at each call."""
     mean, _, best_price = demand
 
     @lean
@@ -172,4 +177,4 @@ def _scoring(demand: Demand) -> Cached:
             best_revenue += best
         return regret, best_revenue
 
-    return Cached(total)
+    return Cached(total).machine_code(np.empty((1, 1)), np.empty(1), UNIT.prices).entry_point
