@@ -5,10 +5,13 @@ SUITS := import ensurepip, sys; sys.exit(sys.version_info < (3, 11))
 RUNS := .venv/runs
 TESTS := .venv/tests
 
-.PHONY: figures test env lint bench reference test-wheel test-versions test-cluster
+.PHONY: figures headline test env lint bench reference test-wheel test-versions test-cluster
 
 figures: $(RUNS)  ## run the default scale
 	$(BIN)/snakemake --cores 8
+
+headline: $(RUNS)  ## only the three main figures
+	$(BIN)/snakemake headline --cores 8
 
 test: $(TESTS)  ## the tests, with the whole workflow once at smoke scale
 	$(BIN)/pytest -n 2 --dist loadgroup
@@ -26,7 +29,7 @@ bench: $(TESTS)  ## the speed tables of docs/speed.md
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/parametric.py
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/pricing.py
 
-reference: figures  ## publish this run as the reference table and the README's verdicts
+reference: figures  ## publish this run as the reference tables, docs/article.pdf and the README's findings
 	$(BIN)/python -m regretlab.pipeline publish
 
 test-wheel: $(TESTS)  ## a wheel and a git install, each in a new environment, give the checkout's tables

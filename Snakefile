@@ -1,6 +1,6 @@
-# config -> simulate (shards) -> aggregate (tables, claims) -> draw (notebooks, figures) -> report
+# config -> simulate (shards) -> aggregate (tables, claims) -> draw (notebooks, figures) -> report, article
 #
-#     snakemake [STUDY] --cores 8 [--config scale=smoke|default|full outdir=DIR seed=N]
+#     snakemake [STUDY | headline] --cores 8 [--config scale=smoke|default|full outdir=DIR seed=N]
 
 
 include: "workflow/rules/common.smk"
@@ -13,6 +13,7 @@ rule all:
     input:
         [study_outputs(study) for study in STUDIES],
         LAYOUT.report,
+        [LAYOUT.article] * RUN.is_whole,
     log:
         LAYOUT.log("verdicts", "all"),
     localrule: True
@@ -24,3 +25,4 @@ rule all:
 
 include: "workflow/rules/studies.smk"
 include: "workflow/rules/verdicts.smk"
+include: "workflow/rules/headline.smk"

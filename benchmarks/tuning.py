@@ -1,4 +1,4 @@
-"""How each tuned constant of the private policies fares against its multiples: this script prints a table.
+"""How the batched policies' constants and the searches' margins fare against their multiples, as a table.
 
 Each cell is the mean percent regret at ε = 1 and 10, with one run on each tuning market and the other
 constants as they are. Our batched policies share their constants, so their cell is the mean of the two.

@@ -42,6 +42,7 @@ robust:
   runs: 8
 
 applications:
+  policies: [doo, greedy, thompson, explore-commit, uniform]
   waits: { customers: 2e4, runs: 4 }
   growth: { horizon: 2000, runs: 3 }
   exact: { horizon: 2000, runs: 2 }

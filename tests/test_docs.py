@@ -18,7 +18,7 @@ def test_the_readmes_example_learns_the_better_arm():
 
 
 def test_the_readme_lists_every_study():
-    assert set(re.findall(r"^\| `([a-z-]+)` \|", README, re.MULTILINE)) == set(STUDIES)
+    assert set(re.findall(r"\| `snakemake ([a-z-]+) --cores 2` \|$", README, re.MULTILINE)) == set(STUDIES)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,3 +1,4 @@
+import ast
 import json
 import subprocess
 import sys
@@ -5,9 +6,13 @@ import sys
 import pandas as pd
 import pytest
 
+from regretlab import plotting
 from regretlab.evidence.intervals import Interval
 from regretlab.evidence.verdicts import Claim, at_most
+from regretlab.evidence.words import listed, percent, span, tally
+from regretlab.inputs import InputError
 from regretlab.pipeline.layout import PROJECT, Layout
+from regretlab.pipeline.study import Folder
 from regretlab.pipeline.tables import write_table
 from regretlab.plotting import PREDICTION, Results, lanes, legend_below, panels
 
@@ -44,13 +49,6 @@ def test_any_other_figure_must_be_given_a_name(results, tmp_path):
     assert (tmp_path / "figures" / "bend.png").exists()
 
 
-def test_a_reading_gives_the_numbers_and_escapes_a_users_name(results):
-    assert results.reading("heads") == (
-        "- On my&#95;coin, the share is 0.50 (0.40 to 0.60), against 0.7 for the claim and "
-        "0.90 for the near miss. The claim is **supported**. "
-    )
-
-
 def test_the_names_of_users_files_are_drawn_as_they_are(results, tmp_path):
     names = ["from_$5_to_$9", "_mine", "=1+1", "{y}", "007"]
     write_table(pd.DataFrame({"series": names}), Layout(tmp_path).table("coin", "names"))
@@ -85,3 +83,71 @@ def test_no_notebook_loads_numba_or_a_study():
     modules = {words[1] for words in lines if words[:1] in (["from"], ["import"])}
     check = "assert not {'numba', 'regretlab.studies'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", f"import sys, {', '.join(modules)}; {check}"], check=True)
+
+
+def test_a_caption_is_stored_with_its_figure_and_shown_as_text(results, monkeypatch):
+    shown = []
+    monkeypatch.setattr(plotting, "display", lambda item, metadata, **_: shown.append((item, metadata)))
+    results.save(results.panels("heads")[0], conclusion="It is <fair>.", shows="One coin.")
+    results.save(results.panels("heads")[0])
+    (_, stored), (caption, mark), (_, bare) = shown
+    assert stored == {"figure": "heads", "data": [], "conclusion": "It is <fair>.", "shows": "One coin."}
+    assert caption["text/html"] == "<p><strong>It is &lt;fair&gt;.</strong> One coin.</p>"
+    assert mark == {"caption": True} and bare["conclusion"] == bare["shows"] == ""
+
+
+def test_numbers_read_as_prose():
+    shares = [0, 1e-9, 0.0566, 0.163, 0.95, 0.9612, 0.9999, 1]
+    words = ["0%", "under 0.01%", "5.7%", "16%", "95%", "96.1%", "over 99.9%", "100%"]
+    assert list(map(percent, shares)) == words
+    assert (span([2518, float("nan"), 698]), span([1, 1], percent)) == ("700 to 2,500", "100%")
+    assert [listed("abc"[:count]) for count in range(4)] == ["none", "a", "a and b", "a, b and c"]
+    assert tally(["vacuous", "supported", "supported"]) == "2 are supported and 1 is vacuous"
+
+
+def test_a_figure_redrawn_for_a_column_stacks_its_panels_and_keeps_its_text_inside(results, tmp_path):
+    narrow = Results("coin", tmp_path, width=3.3, font="DejaVu Serif", title=False)
+    figure, axes = narrow.panels("heads", 2, sharey="row", width_ratios=[2, 1])
+    for ax, side in zip(axes, ("heads", "tails"), strict=True):
+        for toss in range(2):
+            ax.plot([1, 2], label=f"the share of {side} in series {toss}")
+    legend_below(figure, 4)
+    narrow.save(figure)
+    legend = figure.legends[0]
+    assert (figure.get_figwidth(), figure.get_suptitle()) == (3.3, "")
+    assert axes[0].get_position().y0 > axes[1].get_position().y1
+    assert len(legend.texts) == 4 and legend.get_window_extent().width <= figure.bbox.width
+    assert legend.texts[0].get_fontname() == "DejaVu Serif"
+    written = {str(file.relative_to(tmp_path)) for file in tmp_path.glob("figures/**/heads.*")}
+    assert written == {"figures/redrawn/heads.png", "figures/redrawn/heads.pdf"}
+
+
+@pytest.mark.parametrize(
+    ("look", "message"),
+    [
+        ({"width": 0}, "width should be 3 to 20 inches, but is 0"),
+        ({"width": 84}, "width should be"),
+        ({"width": "3.3in"}, "width should be"),
+        ({"width": float("nan")}, "width should be"),
+        ({"font": "No Such Face"}, "unknown font 'No Such Face'.*DejaVu Serif"),
+        ({"title": "false"}, "title should be True or False"),
+    ],
+)
+def test_a_look_that_cannot_be_drawn_is_refused(results, tmp_path, look, message):
+    with pytest.raises(InputError, match=message):
+        Results("coin", tmp_path, **look)
+
+
+@pytest.mark.parametrize("file", sorted(PROJECT.glob("notebooks/*.ipynb")), ids=lambda file: file.stem)
+def test_each_of_our_figures_has_a_caption_and_a_headline_comes_first(file):
+    cells = [cell for cell in json.loads(file.read_bytes())["cells"] if cell["cell_type"] == "code"]
+    saves = [
+        (cell["metadata"].get("tags"), {keyword.arg for keyword in node.keywords})
+        for cell in cells
+        for node in ast.walk(ast.parse("".join(cell["source"])))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "results.save"
+    ]
+    plan = Folder(file.stem).plan
+    assert [keywords for _, keywords in saves] == [{"data", "conclusion", "shows"}] * len(plan.FIGURES)
+    headlines = [place for place, (tags, _) in enumerate(saves) if tags == ["headline"]]
+    assert headlines == [0] * hasattr(plan, "HEADLINE_SHARDS")

@@ -4,15 +4,15 @@ title: Differential Privacy in Personalized Pricing with Nonparametric Demand Mo
 caveat: Readings of proofs are model-labelled, and the authors have not reviewed them.
 
 errata: # numbered as in docs/errata-chen-miao-wang.md
-  1: {kind: error, reason: "The printed noise pays for one of the two released sums, unless the main text halves ε."}
-  2: {kind: gap, reason: "The argument gives C_H⁴ and C_H² where EC.12 has C_H² and C_H."}
-  3: {kind: error, reason: "On the family that we inferred, a price loses half of what is printed."}
-  4: {kind: error, reason: "The total variation is the whole gap in demand, and the step takes half."}
-  5: {kind: error, reason: "By EC.19 the best price strays up to h/(6 + 3h) from 2/3, past h/12."}
-  6: {kind: misprint, reason: "The means in EC.4 carry a stray 1/nⱼ."}
-  7: {kind: misprint, reason: "The interval ends at ρ₅, and ρ₄ is printed."}
+  1: {kind: error, reason: "The printed noise is enough for only one of the two released sums, unless the main text halves ε."}
+  2: {kind: gap, reason: "The argument gives the curvature constant C_H twice the powers that EC.12 has."}
+  3: {kind: error, reason: "On the family that we inferred, a wrong price loses only half of the revenue that is printed."}
+  4: {kind: error, reason: "The total variation is the whole gap between the mean demands, and the step takes half."}
+  5: {kind: error, reason: "By EC.19 the best price strays up to h/(6 + 3h) from 2/3, which is more than h/12."}
+  6: {kind: misprint, reason: "The means in EC.4 are wrongly divided by the epoch's length nⱼ."}
+  7: {kind: misprint, reason: "The interval ends at the fifth price ρ₅, but ρ₄ is printed."}
   8: {kind: misprint, reason: "The proof's last line puts a factor C_H on the wrong term."}
-  9: {kind: misprint, reason: "The proof's last display charges the right prices in place of the wrong ones."}
+  9: {kind: misprint, reason: "The proof's last display counts a loss for the well-chosen prices in place of the badly chosen ones."}
   10: {kind: misprint, reason: "The proof's last display has 2^J for 2J, and d for J."}
   11: {kind: slip, reason: "The lemma names four prices, and its proof covers the five that are needed."}
   12: {kind: slip, reason: "The proof cites EC.4 where it uses EC.5."}
@@ -27,14 +27,14 @@ statements:
     note: We hold its proof, whose faults change a constant and not the rate.
     errata: [8, 14]
     rests_on: [lemma-ec1, lemma-ec2, lemma-ec3, corollary-ec1, equation-ec12, equation-ec14]
-    repair: The rate holds with a larger constant, if the margins for cutting prices are as wide as we infer.
+    repair: The rate holds with a larger constant, if the margins for dropping prices are as wide as we infer.
     repair_basis: proved
   central-privacy:
     says: The prices that this policy offers to other customers are ε-private in each customer's data.
     main: true
-    note: The printed noise pays for only one of two released sums. The main text may halve ε, and prices may reveal less than sums.
+    note: The printed noise protects only one of two released sums. The main text may halve ε, and prices may reveal less than sums.
     rests_on: [section-ec1]
-    repair: Give each sum ε/2, which doubles the noise.
+    repair: It holds with twice the printed noise.
     repair_basis: proved
   local-privacy:
     says: The local policy is ε-private for each customer.
@@ -46,12 +46,12 @@ statements:
     held: false
     note: We hold only the abstract's rate. The local policy that we run is our own.
   local-lower-bound:
-    says: On some market, every locally private policy has regret of that order, over d^(7/3).
+    says: On some market, any locally private policy has regret of that order divided by d^(7/3).
     main: true
     held: false
     note: We hold the abstract's rate and its lemmas' proofs, whose faults change constants and not the rate.
     rests_on: [lemma-3, lemma-4, lemma-5, lemma-6]
-    repair: The repaired steps give the same rate for ε ≤ 1, on the family that we inferred.
+    repair: The repaired steps give that rate for ε ≤ 1, on the markets that we inferred.
     repair_basis: proved
   lemma-3:
     says: Regret is at least a multiple of the chance that a price suits the wrong demand curve.
@@ -59,7 +59,7 @@ statements:
     note: We hold its proof.
     errata: [9, 10]
     rests_on: [equation-ec20]
-    repair: Charge η²h²/288 for each price in S₁₋ν, with weight 1/(2J).
+    repair: Count a loss of η²h²/288 for each such price, and give each of the J cubes the weight 1/(2J).
     repair_basis: proved
   lemma-4:
     says: Private reports tell two demand curves apart only as far as ε and the customers' own laws allow.
@@ -100,13 +100,13 @@ statements:
     errata: [11, 12]
     rests_on: [lemma-ec1, lemma-ec2]
   corollary-ec1:
-    says: A cube's best price never leaves its price interval.
+    says: The best price for a cube of similar customers never leaves that cube's interval of prices.
     errata: [7]
     rests_on: [lemma-ec3]
     repair: Put ρ₅ for ρ₄.
     repair_basis: cited
   equation-ec12:
-    says: An interval is cut only after a number of customers that grows as it narrows.
+    says: An interval of prices is cut only after a number of customers that grows as the interval narrows.
     errata: [2]
     rests_on: [lemma-ec3, corollary-ec1]
     repair: Put C_H² for C_H, given margins at least as wide as Lemma EC.3's error.
@@ -118,17 +118,17 @@ statements:
     repair: Put ρ₅ for ρ₄, and C_H⁴ for C_H² under the root.
     repair_basis: proved
   equation-ec20:
-    says: In a cube with no bump, a price that suits a bump loses at least η²h²/144.
+    says: In a cube of side h with the plain demand curve, a price that suits the perturbed curve loses at least η²h²/144.
     errata: [3]
     repair: Put 288 for 144.
     repair_basis: proved
   lemma-5-proof:
-    says: A bump moves a customer's law, in total variation, by at most half the mean gap in demand.
+    says: Perturbing the demand curve moves the law of a customer's data, in total variation, by at most half the mean gap in demand.
     errata: [4]
     repair: Drop the half; the next step has a factor of 2 to spare.
     repair_basis: proved
   lemma-6-proof:
-    says: Every best price lies within h/12 of 2/3.
+    says: In a cube of side h, every best price lies within h/12 of 2/3.
     errata: [5]
     repair: Put h/6 for h/12.
     repair_basis: proved

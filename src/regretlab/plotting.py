@@ -1,7 +1,10 @@
-"""What the notebooks share: a study's tables, one style, one colour per policy, and saving."""
+"""What the notebooks share: a study's tables, one style, one colour per policy, and captions."""
 
+import html
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +15,17 @@ import seaborn as sns
 from IPython.display import HTML, Image, Markdown, display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 
+from regretlab.inputs import InputError, unknown
 from regretlab.pipeline.layout import Layout
 from regretlab.pipeline.tables import NAMES, read_claims, read_table
 
 WIDTH = 7.2  # inches: a journal's text width, so that text prints at its nominal size
+NARROW = 5.5  # below this width, panels are stacked
+WIDTHS = (3, 20)  # at which text of the usual size fits and can be read
+FONT = "DejaVu Sans"  # comes with Matplotlib, and supplies the symbols that another font lacks
 BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = sns.color_palette("colorblind").as_hex()
 NAVY = "#12305c"
 COLOURS = {
@@ -38,15 +46,27 @@ _names: set[str] = (
 
 
 class Results:
-    """One study's results in the folder of a pipeline run."""
+    """One study's results in the folder of a pipeline run.
 
-    def __init__(self, study: str, outdir: str | Path) -> None:
-        self._study = study
+    With a `width` in inches, a `font` family or no `title`, figures are redrawn so and go to figures/redrawn.
+    """
+
+    def __init__(
+        self,
+        study: str,
+        outdir: str | Path,
+        width: float | None = None,
+        font: str | None = None,
+        title: bool = True,
+    ) -> None:
+        _check_look(width, font, title)
+        self._study, self._width, self._title = study, width or WIDTH, title
+        self._folder = "" if (width, font, title) == (None, None, True) else "redrawn/"
         self._layout = Layout(Path(outdir))
         if not self._layout.table(study, "claims").exists():
             raise FileNotFoundError(f"no tables in {outdir}: run `snakemake {study}` first, or set `outdir`")
         self.claims = read_claims(self._layout.table(study, "claims"))
-        use_style()
+        use_style(font)
 
     def table(self, name: str) -> pd.DataFrame:
         table = read_table(self._layout.table(self._study, name))
@@ -59,28 +79,27 @@ class Results:
         table = self.claims[[*shown, "verdict", "reason"]]
         return HTML(table.to_html(index=False, float_format="{:.4g}".format, na_rep="", border=0))
 
-    def reading(self, figure: str) -> str:
-        """In Markdown, the claims that a figure shows."""
-        return "\n".join(
-            f"- On {plain(row.instance)}, the {plain(row.check)} is {row.estimate:.2f} "
-            f"({row.low:.2f} to {row.high:.2f}), against {row.predicted:g} for the claim and "
-            f"{row.control_estimate:.2f} for the near miss. The claim is **{row.verdict}**. {row.reason}"
-            for row in self.claims[self.claims.figure == figure].itertuples()
-        )
-
     def panels(self, name: str, columns: int = 1, rows: int = 1, height: float = 2.6, **options: Any) -> Any:
         """As `panels`, for the figure that has this name and its question in the plan's FIGURES."""
         questions = self.table(".figures").set_index("figure").question
         if name not in questions:
             raise KeyError(f"{name} is not among the plan's FIGURES: {', '.join(questions.index)}")
-        figure, axes = panels(questions[name], columns, rows, height, **options)
+        figure, axes = panels(questions[name] * self._title, columns, rows, height, self._width, **options)
         figure.set_label(name)
         return figure, axes
 
-    def save(self, figure: Figure, name: str = "", data: str | Sequence[str] = ()) -> None:
+    def save(
+        self,
+        figure: Figure,
+        name: str = "",
+        data: str | Sequence[str] = (),
+        conclusion: str = "",
+        shows: str = "",
+    ) -> None:
         """Write the figure as PNG and PDF, and show it. One from `Results.panels` knows its name.
 
         `data` names the tables that it draws, which the report links to. The default is all of the study's.
+        The caption is plain text: `conclusion` answers the figure's question, and `shows` says what is drawn.
         """
         if not (name := name or str(figure.get_label())):
             raise ValueError("the figure has no name: pass one, or make it with `results.panels(name)`")
@@ -89,16 +108,43 @@ class Results:
             raise KeyError(f"data should list tables of {self._study}, which has no {absent[0]}")
         _show_names_as_text(figure)
         _explain_sparse_panels(figure)
+        _wrap_labels(figure)
         if (self.claims.scale == "smoke").all():
-            stamp = figure.text(0.5, 0.5, "smoke scale: no evidence", ha="center", va="center", size=28)
-            stamp.set(alpha=0.15, rotation=15, in_layout=False)
-        png = self._layout.figure(name)
+            stamp = figure.text(0.5, 0.5, "smoke scale: no evidence", ha="center", va="center")
+            stamp.set(size=28 * figure.get_figwidth() / WIDTH, alpha=0.15, rotation=15, in_layout=False)
+        png = self._layout.figure(self._folder + name)
         png.parent.mkdir(parents=True, exist_ok=True)
         figure.savefig(png, dpi=170, metadata={"Software": None})
         figure.set_layout_engine(None)  # the layout is solved, and any engine costs a trial drawing
-        figure.savefig(self._layout.figure(name, "pdf"), metadata={"CreationDate": None})
+        figure.savefig(png.with_suffix(".pdf"), metadata={"CreationDate": None})
         plt.close(figure)
-        display(Image(filename=png), metadata={"figure": name, "data": list(data)})
+        caption = {"conclusion": conclusion, "shows": shows}
+        display(Image(filename=png), metadata={"figure": name, "data": list(data), **caption})
+        if conclusion or shows:
+            answer = f"<strong>{html.escape(conclusion)}</strong> " * bool(conclusion)
+            shown = {"text/html": f"<p>{answer}{html.escape(shows)}</p>"}
+            shown["text/plain"] = f"{conclusion} {shows}".strip()
+            display(shown, raw=True, metadata={"caption": True})
+
+
+def _check_look(width: object, font: object, title: object) -> None:
+    if width is not None and not (isinstance(width, Real) and WIDTHS[0] <= float(width) <= WIDTHS[1]):
+        raise InputError(f"width should be {WIDTHS[0]} to {WIDTHS[1]} inches, but is {width!r}")
+    installed = sorted(fontManager.get_font_names())
+    if font is not None and str(font).lower() not in map(str.lower, installed):
+        raise unknown("font", font, installed)
+    if not isinstance(title, bool):
+        raise InputError(f"title should be True or False, but is {title!r}")
+
+
+def _is_narrow(ax: Axes) -> bool:
+    return bool(ax.figure.bbox.width < NARROW * ax.figure.dpi)
+
+
+def _wrap_labels(figure: Figure) -> None:
+    for ax in filter(_is_narrow, figure.axes):
+        for text in (ax.title, ax.xaxis.label):
+            text.set_wrap(True)
 
 
 def _show_names_as_text(figure: Figure) -> None:
@@ -128,16 +174,35 @@ def _is_blank(ax: Axes) -> bool:
     return not (coloured or ax.texts or ax.patches or np.isfinite(ax.dataLim.get_points()).all())
 
 
-def use_style() -> None:
-    sns.set_theme(context="paper", style="ticks", palette="colorblind", font="DejaVu Sans", rc=_STYLE)
+def use_style(font: str | None = None) -> None:
+    fonts = {"font.family": [font, FONT] if font else [FONT], "mathtext.default": "regular" if font else "it"}
+    sns.set_theme(context="paper", style="ticks", palette="colorblind", rc=_STYLE | fonts)
 
 
-def panels(question: str, columns: int = 1, rows: int = 1, height: float = 2.6, **options: Any) -> Any:
-    """A figure at text width, titled by its question, and its axes as a flat list. `height` is per row."""
-    size = (WIDTH, height * rows + 0.5)
+def panels(
+    question: str, columns: int = 1, rows: int = 1, height: float = 2.6, width: float = WIDTH, **options: Any
+) -> Any:
+    """A figure titled by its question, and its axes as a flat list. `height` is per row.
+
+    A narrow figure has the same panels in one column.
+    """
+    if is_stacked := width < NARROW:
+        rows, columns, height = rows * columns, 1, max(0.75 * height, 2.0)
+        by_place = ("width_ratios", "height_ratios")
+        options = {key: on for key, on in options.items() if key not in by_place and on not in ("row", "col")}
+    size = (width, height * rows + (0.5 if question else 0.25))
     figure, axes = plt.subplots(rows, columns, figsize=size, layout="constrained", squeeze=False, **options)
-    figure.suptitle(question, wrap=True)
+    if question:
+        figure.suptitle(question, wrap=True, **({"size": 9} if is_stacked else {}))
+    for ax in axes.flat if is_stacked else ():
+        ax.tick_params(labelbottom=True)
     return figure, list(axes.flat)
+
+
+def is_leftmost(ax: Axes) -> bool:
+    """Such a panel labels the y axis that it shares with those beside it."""
+    place = ax.get_subplotspec()
+    return place is None or place.is_first_col()
 
 
 def palette(names: Iterable[str]) -> dict[str, str]:
@@ -173,7 +238,8 @@ def log_log(ax: Axes, **labels: Any) -> None:
 
 def lanes(ax: Axes, names: list[str], labelled: bool = True) -> None:
     """Divide the y axis into a lane for each name, at y = 0, 1, … from the top."""
-    ax.set_yticks(range(len(names)), names if labelled else [])
+    shown = [textwrap.fill(name, 20) for name in names] if _is_narrow(ax) else names
+    ax.set_yticks(range(len(names)), shown if labelled else [])
     ax.set_yticks(np.arange(len(names) - 1) + 0.5, minor=True)
     ax.set(ylim=(len(names) - 0.5, -0.5))
     ax.tick_params(axis="y", which="both", length=0)
@@ -184,8 +250,9 @@ def lanes(ax: Axes, names: list[str], labelled: bool = True) -> None:
 def label_ends(ax: Axes, ends: Iterable[tuple[float, str, str]]) -> None:
     """Each (y, text, colour) to the right of a logarithmic panel, moved up where it would overlap another."""
     (low, high), height = np.log(ax.get_ylim()), -1.0
+    gap = 0.2 * ax.figure.dpi / ax.bbox.height  # a line of text, once the layout has shrunk the panel
     for y, text, colour in sorted(ends, key=lambda end: end[0]):
-        height = max((np.log(y) - low) / (high - low), height + 0.055)
+        height = max((np.log(y) - low) / (high - low), height + gap)
         ax.text(1.0, height, text, transform=ax.transAxes, color=colour, weight="bold", size=8, va="center")
 
 
@@ -193,11 +260,12 @@ def not_run(figure: Figure, reason: str) -> None:
     """In place of a figure for which the settings leave no data."""
     for ax in figure.axes:
         ax.set_axis_off()
-    figure.axes[0].text(0.5, 0.5, f"Not run: {reason}.", ha="center", transform=figure.axes[0].transAxes)
+    ax = figure.axes[0]
+    ax.text(0.5, 0.5, f"Not run: {reason}.", ha="center", wrap=True, transform=ax.transAxes)
 
 
 def legend_below(figure: Figure, columns: int = 4) -> None:
-    """One legend for all panels, each label once."""
+    """One legend for all panels, each label once. If it needs fewer columns to fit, the figure grows."""
     entries: dict[str, Any] = {}
     hidden = tuple(name for name in _names if name.startswith("_"))
     for ax in figure.axes:
@@ -209,9 +277,18 @@ def legend_below(figure: Figure, columns: int = 4) -> None:
         entries.update(zip(labels, handles, strict=True))
         if (own := ax.get_legend()) is not None:
             own.remove()
-    legend = figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
-    for text in legend.get_texts():
-        text.set_text(text.get_text().removeprefix("\0"))
+    heights = []
+    for count in range(columns, 0, -1):
+        legend = figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=count)
+        for text in legend.get_texts():
+            text.set_text(text.get_text().removeprefix("\0"))
+        _show_names_as_text(figure)
+        box = legend.get_window_extent()
+        heights.append(box.height / figure.dpi)
+        if count == 1 or box.width <= figure.bbox.width:
+            break
+        legend.remove()
+    figure.set_figheight(figure.get_figheight() + heights[-1] - heights[0])
 
 
 def say(text: str) -> None:

@@ -33,7 +33,7 @@ def test_smaller_shards_and_longer_horizons_spread_over_more_jobs():
     def jobs(study, **settings):
         return len(load_run({"studies": study, study: settings}).studies[study].jobs)
 
-    assert jobs("pricing-proof", runs_per_shard=5) > 300
+    assert jobs("pricing-proof", runs_per_cube=200, runs_per_shard=5) > 300
     assert jobs("exponents", schedule_runs=10_000) == jobs("exponents") + 9
     assert jobs("privacy", horizons=[1e7]) > 5 * jobs("privacy")
 

@@ -3,7 +3,7 @@ import pytest
 
 from regretlab.pipeline.config import load_run
 from regretlab.pipeline.layout import PROJECT, REFERENCE
-from regretlab.pipeline.publish import README, SECTION, readme_verdicts
+from regretlab.pipeline.publish import GENERATED, README, with_findings
 from regretlab.pipeline.reference import compare
 from regretlab.pipeline.report.markup import markdown
 from regretlab.pipeline.report.provenance import busy_seconds
@@ -36,8 +36,10 @@ def test_any_seed_of_the_default_settings_is_compared():
     assert not load_run({"seed": 7, "privacy": {"runs": 4}}).has_default_settings
 
 
-def test_the_readme_shows_the_reference_verdicts():
-    assert SECTION.search(README.read_text("utf-8"))[0] == readme_verdicts(read_claims(REFERENCE))
+def test_the_readme_shows_the_reference_findings():
+    readme = README.read_text("utf-8")
+    emptied, blocks = GENERATED.subn(r"\1 -->\n", readme)
+    assert blocks == 6 and with_findings(emptied) == readme
 
 
 def test_the_reference_and_the_committed_figures_cover_every_study():

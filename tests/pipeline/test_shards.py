@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -17,7 +18,9 @@ from running import ROOT, call
 
 from regretlab.inputs import InputError, Strict, validated, within
 from regretlab.pipeline import jobs, shards
+from regretlab.pipeline.config import load_run
 from regretlab.pipeline.layout import Layout
+from regretlab.pipeline.study import job_json
 from regretlab.pipeline.tables import read_table, tidy, write_table
 from regretlab.pipeline.tasks import Task, blocks
 from regretlab.registry import NameOrFile, Registry
@@ -242,3 +245,14 @@ def test_a_markets_data_are_what_its_customers_read_and_not_what_it_writes(tmp_p
         f"def customers(rng, n): return rng.choice(np.loadtxt({str(tmp_path / 'customers.txt')!r}), (n, 1))\n"
     )
     assert [file.name for file in Task(tosses, market=market).data_files] == ["customers.txt"]
+
+
+def test_a_job_may_redo_one_shard_while_a_finished_one_has_loaded_other_modules(tmp_path):
+    job = next(iter(load_run({"scale": "smoke", "studies": "sales"}).studies["sales"].jobs.values()))
+    files = {task.function.__name__: Layout(tmp_path).shard("sales", name) for name, task in job.items()}
+    redone = files.pop("redrawn")
+    redone.parent.mkdir(parents=True)
+    for file in files.values():
+        file.touch()
+    call(sys.executable, "-m", "regretlab.pipeline", "simulate", str(tmp_path), "sales", "0", job_json(job))
+    assert len(shards.read(redone))

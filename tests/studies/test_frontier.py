@@ -8,14 +8,14 @@ from regretlab.studies.common.yardsticks import FROZEN, ONE_CUBE, TUNED, experim
 from regretlab.studies.frontier import plan
 from regretlab.studies.frontier.analysis import claims, tables
 from regretlab.studies.frontier.plan import HOME, Settings
-from regretlab.studies.frontier.shard import flat_prices, linear_theta, sales
+from regretlab.studies.frontier.shard import flat_prices, linear_theta, sales, unseen_sales
 
 from regretlab.extras.private.survey import PRICE
 from regretlab.inputs import InputError, validated
 
 SMALL = {
     **{"horizon": 8000, "epsilons": [10], "held_out": [{"market": "curved"}], "covered": []},
-    **{"held_out_epsilons": [10], "runs": 12, "rival_runs": 4, "coverage_runs": 600},
+    **{"held_out_epsilons": [10], "random_epsilons": [10], "runs": 12, "rival_runs": 4, "coverage_runs": 600},
     **{"audit_epsilon": 1, "more_audit_epsilons": [], "audit_draws": 100},
     **{"random_markets": 40, "growth_horizons": [1000, 4000]},
 }
@@ -36,6 +36,12 @@ def test_a_policy_that_does_not_learn_is_not_supported(data, name):
     assert first_row(data, name).verdict == "supported"
     swapped = {table: data[table].replace({"policy": swap}) for table in ("sales", "unseen_sales")}
     assert first_row(data | swapped, name).verdict == "contradicted"
+
+
+def test_a_random_market_gives_the_same_run_alone_as_among_others(data):
+    alone = unseen_sales(0, "batched-central", 10, SMALL["horizon"], range(7, 8))
+    among = data["unseen_sales"].query("policy == 'batched-central' and replicate == 7")
+    assert alone.lost.item() == among.lost.item()
 
 
 def test_the_summary_by_hand(data):
@@ -59,12 +65,12 @@ def test_the_exponent_and_the_break_even_of_a_power_law(data):
     flat = data["flat_prices"].assign(flat=2.0)
     law = data["growth"].assign(lost=100 / data["growth"].horizon ** 0.5)
     growth = tables(data | {"growth": law, "flat_prices": flat}, Settings(**SMALL))["growth"]
-    np.testing.assert_allclose(growth[["estimate", "break_even"]], [[0.5, 2500]] * 6)
+    np.testing.assert_allclose(growth[["estimate", "break_even"]], [[0.5, 2500]] * 8)
 
 
 def test_a_study_without_other_budgets_has_no_rows_on_random_markets(data):
     rest = {name: table for name, table in data.items() if name != "unseen_sales"}
-    settings = Settings(**SMALL | {"held_out_epsilons": []})
+    settings = Settings(**SMALL | {"held_out_epsilons": [], "random_epsilons": []})
     assert tables(rest, settings)["unseen"].empty
     assert not any("random" in claim.instance for claim in claims(rest, settings))
 
@@ -83,7 +89,9 @@ def test_a_frozen_policy_keeps_its_first_best_price():
 @pytest.mark.parametrize("search", ["central", "local"])
 def test_tuning_widens_a_searchs_margins_and_leaves_its_noise(search):
     usual, tuned = (experiment_of(HOME.market, search + form, 100).step(0)[1] for form in (ONE_CUBE, TUNED))
-    assert tuned.margins[0] > usual.margins[0] and tuned.mechanism.scale == usual.mechanism.scale
+    expected = np.multiply(usual.margins, (30, 10, 10)) if search == "central" else (0.2, *usual.margins[1:])
+    assert tuned.margins == pytest.approx(tuple(expected)) and tuned.margins[0] > usual.margins[0]
+    assert tuned.mechanism.scale == usual.mechanism.scale
 
 
 def test_one_cube_holds_one_price_interval():

@@ -7,6 +7,7 @@ import pytest
 from regretlab.studies.regret import leaping, shard
 from regretlab.studies.regret.plan import CASES
 from regretlab.studies.regret.shard import PROPOSITION_1, THEOREM_3
+from study_columns import DOCUMENTED
 
 from regretlab.catalogue.instances import make_instance
 from regretlab.evidence.verdicts import magnitude
@@ -19,6 +20,10 @@ LATE = [10**power for power in range(26, 31)]
 def played(name, horizons, runs=3):
     statement, settings = CASES[name]
     return shard.theorems(0, statement, name, settings, "explore-commit", horizons, 0.05, 0.3, range(runs))
+
+
+def test_the_short_warm_up_has_its_documented_columns():
+    assert set(shard.short_warm_up(0, "linear", [1000], 0.05, 0.3, range(1))) == DOCUMENTED["short_warm_up"]
 
 
 @pytest.mark.parametrize("theorem", [THEOREM_3, PROPOSITION_1])

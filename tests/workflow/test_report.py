@@ -8,6 +8,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from regretlab.pipeline.origin import here
+from regretlab.pipeline.report.texts import read_figures
+from regretlab.pipeline.report.typography import as_html
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = [pytest.mark.xdist_group("smoke"), pytest.mark.skipif(not CHROMIUM, reason="needs chromium")]
@@ -49,6 +51,15 @@ def test_it_names_its_commit_and_holds_every_check(page, results):
     assert page.locator(SHOWN).count() == len(pd.read_csv(results / "claims.csv"))
 
 
+def test_it_opens_with_the_findings_and_the_three_experiments(page, results):
+    opening, figures = page.locator(".findings").first, read_figures(results)
+    assert opening.bounding_box()["y"] < 400 and "main results survive" in opening.inner_text()
+    names = ["coverage-headline", "regret-headline", "exponents-headline"]
+    assert each(page, "figure", "item.id")[:3] == [f"headline-{name}" for name in names]
+    for name in names:
+        assert as_html(figures[name].conclusion).striptags() in opening.inner_text().replace("’", "'")
+
+
 def test_every_link_and_picture_is_in_the_file(page):
     ids = each(page, "[id]", "item.id")
     links = each(page, "a:not([download])", "item.getAttribute('href')")
@@ -57,7 +68,7 @@ def test_every_link_and_picture_is_in_the_file(page):
 
 
 def test_each_figure_has_a_number_its_data_and_its_command(page, results):
-    captions = each(page, "figcaption", "item.innerText")
+    captions = each(page, "article figcaption", "item.innerText")
     numbers = [
         re.match(r"Figure (\d+)\..*Data: \S+\.csv.*snakemake", text, re.DOTALL)[1] for text in captions
     ]

@@ -62,7 +62,7 @@ def test_files_with_awkward_names_reach_both_reports(tmp_path):
     call(*command, cwd=tmp_path)
     assert set(read_table(tmp_path / "results/tables/privacy/learnt.csv").policy) == set(names)
     report = (tmp_path / "results/report.html").read_text("utf-8")
-    assert all(f"<li>{name} loses" in report for name in names)
+    assert all(f" {name} loses" in report for name in names)
 
     call(*command, "--report", "provenance.html", cwd=tmp_path)
     assert "privacy-tradeoff.png" in (tmp_path / "provenance.html").read_text("utf-8")

@@ -56,4 +56,6 @@ def test_a_committed_notebook_has_no_outputs_and_opens_the_default_run(study):
     cells = json.loads((ROOT / "notebooks" / f"{study}.ipynb").read_bytes())["cells"]
     assert not any(cell.get("outputs") for cell in cells)
     (parameters,) = [cell for cell in cells if cell["metadata"].get("tags") == ["parameters"]]
-    assert "".join(parameters["source"]) == f'study = "{study}"\noutdir = ".."'
+    defaults = {}
+    exec("".join(parameters["source"]), {}, defaults)
+    assert defaults == {"study": study, "outdir": "..", "width": None, "font": None, "title": True}

@@ -6,7 +6,7 @@ from pathlib import Path
 from regretlab.inputs import InputError
 from regretlab.pipeline import receipts
 from regretlab.pipeline.config import check_ready, load_run
-from regretlab.pipeline.layout import LIMITS, PAGES, READINGS, REFERENCE
+from regretlab.pipeline.layout import ARTICLE, FACTS, FIGURES, LATEX, LIMITS, PAGES, READINGS, REFERENCE
 from regretlab.pipeline.overview import conclude
 from regretlab.pipeline.study import job_json
 from regretlab.sources import PACKAGE, Code, digest
@@ -58,6 +58,7 @@ def statement_sources():
     return digest(Code("regretlab.pipeline.readings").digest, files=[*READINGS, *RUN.records, REFERENCE])
 
 
-def report_sources():
-    pages = [*sum(PAGES.values(), []), LIMITS, *sorted((PACKAGE / "pipeline" / "report").glob("[!_]*.*"))]
-    return digest(Code("regretlab.pipeline.report.page").digest, files=pages)
+def text_sources(module):
+    pages = [*sum(PAGES.values(), []), LIMITS, LIMITS.with_name("verdicts.md")]
+    templates = [*ARTICLE.glob("[!.]*.*"), *(PACKAGE / "pipeline" / "report").glob("[!_.]*.*")]
+    return digest(Code(f"regretlab.pipeline.report.{module}").digest, files=[*pages, *sorted(templates)])

@@ -4,6 +4,7 @@ rule simulate:
         touch(LAYOUT.job("{study}", "{job}")),
     log:
         LAYOUT.log("simulate", "{study}/{job}"),
+    priority: 1  # the long jobs first, so that the short ones fill the cores at the end
     params:
         outdir=outdir,
         study=source_of,

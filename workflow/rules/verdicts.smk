@@ -27,16 +27,36 @@ rule write_report:
         DRAWN.values(),
     output:
         LAYOUT.report,
+        LAYOUT.results / FIGURES,
+        LAYOUT.results / FACTS,
+        [LAYOUT.latex(table) for table in LATEX],
     log:
         LAYOUT.log("verdicts", "report"),
     localrule: True
     params:
         config=verbatim(json.dumps(config, default=str)),
-        rerun_when_changed=report_sources(),
+        rerun_when_changed=text_sources("page"),
     message:
         "Writing the report"
     shell:
         "python -m regretlab.pipeline report {params.config:q} 2>&1 | tee {log:q}"
+
+
+rule write_article:
+    input:
+        rules.write_report.output,
+    output:
+        LAYOUT.article,
+    log:
+        LAYOUT.log("verdicts", "article"),
+    localrule: True
+    params:
+        outdir=outdir,
+        rerun_when_changed=text_sources("article"),
+    message:
+        "Typesetting the article"
+    shell:
+        "python -m regretlab.pipeline article {params.outdir:q} 2>&1 | tee {log:q}"
 
 
 onsuccess:

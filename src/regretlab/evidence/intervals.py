@@ -1,6 +1,8 @@
 """Estimates with two-sided confidence intervals."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from operator import getitem
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from regretlab.streams import stream
 CONFIDENCE = 0.999  # high enough that another seed does not flip a verdict among hundreds
 BAND = 0.95  # for a band that is only drawn, and decides nothing
 RESAMPLES = 1000
+FEW_ROWS = 1000  # up to here, drawing the resamples takes as long as using them, so they are kept
 
 
 class Interval(NamedTuple):
@@ -61,11 +64,21 @@ def bootstrap(
     Percentiles are not used: at this confidence they are far too narrow for a few dozen runs.
     """
     arrays = [np.asarray(sample) for sample in samples]
-    runs = min(map(len, arrays))
-    rng = stream(0, "bootstrap")
-    copies = [statistic(*(a[rng.integers(len(a), size=len(a))] for a in arrays)) for _ in range(RESAMPLES)]
+    sizes = tuple(map(len, arrays))
+    runs, resamples = min(sizes), _kept_resamples(sizes) if sum(sizes) <= FEW_ROWS else _resamples(sizes)
+    copies = [statistic(*map(getitem, arrays, rows)) for rows in resamples]
     error = np.std(copies) * np.sqrt(runs / (runs - 1)) if runs > 1 and np.isfinite(copies).all() else np.inf
     return _student(statistic(*arrays), error, runs, confidence)
+
+
+def _resamples(sizes: tuple[int, ...]) -> Iterator[list[np.ndarray]]:
+    rng = stream(0, "bootstrap")
+    return ([rng.integers(size, size=size) for size in sizes] for _ in range(RESAMPLES))
+
+
+@lru_cache(maxsize=8)
+def _kept_resamples(sizes: tuple[int, ...]) -> list[list[np.ndarray]]:
+    return list(_resamples(sizes))
 
 
 def loss_ratio(lost: ArrayLike, *rivals: ArrayLike) -> Interval:

@@ -1,13 +1,14 @@
 """One verdict for each statement of a paper, from our reading of its proofs and from the claims table."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, Literal, Self
 
 import pandas as pd
 from pydantic import model_validator
 
 from regretlab.evidence.verdicts import about
+from regretlab.evidence.words import listed
 from regretlab.inputs import Strict
 
 COLUMNS = [
@@ -21,7 +22,6 @@ COLUMNS = [
     "erratum",
     "figure",
 ]
-STANDINGS = ("false", "misprint", "unproved", "stands", "not-held")
 NO_FAULT = "We found no fault."
 RELATIONS = {"at-most": "at most ", "at-least": "at least ", "equals": ""}
 BEST_FIRST = (
@@ -99,9 +99,8 @@ def judge(readings: Mapping[str, Reading], claims: pd.DataFrame) -> pd.DataFrame
         for source, reading in readings.items()
         for name in reading.statements
     )
-    return pd.DataFrame(rows, columns=[*COLUMNS, "paper", "main", "short_reason", "simulation"]).astype(
-        {"main": bool}
-    )
+    short_forms = ["paper", "main", "short_reason", "simulation", "verdict"]
+    return pd.DataFrame(rows, columns=[*COLUMNS, *short_forms]).astype({"main": bool})
 
 
 def _judged(name: str, reading: Reading, rows: pd.DataFrame) -> dict[str, Any]:
@@ -121,10 +120,10 @@ def _judged(name: str, reading: Reading, rows: pd.DataFrame) -> dict[str, Any]:
         standing = "unproved" if faults else "stands"
 
     shaky = [title(other) for other in statement.rests_on if reading.faults(other) - set(own)]
-    inherited = f"It rests on {_listed(shaky)}, which need{'s' * (len(shaky) == 1)} repair." if shaky else ""
+    inherited = f"It rests on {listed(shaky)}, which need{'s' * (len(shaky) == 1)} repair." if shaky else ""
     reason = _joined(statement.note, *(erratum.reason for erratum in own.values()), inherited)
     decisive = _joined(statement.note, *(own[n].reason for n in own if n in faults or standing == "misprint"))
-    simulation, figure = _best_evidence(rows[rows.erratum.isna() & (rows.hypotheses != "")])
+    simulation, verdict, figure = _best_evidence(rows[rows.erratum.isna() & (rows.hypotheses != "")])
     return {
         **statement.model_dump(include={"says", "repair", "repair_basis", "main"}),
         "paper": reading.paper,
@@ -134,6 +133,7 @@ def _judged(name: str, reading: Reading, rows: pd.DataFrame) -> dict[str, Any]:
         "evidence": _joined(*map(_in_words, cases.itertuples()), simulation)
         or "This run has no check of it.",
         "simulation": simulation,
+        "verdict": verdict,
         "erratum": ", ".join(map(str, sorted({*own, *faults}))),
         "figure": next(filter(None, [*cases.figure, figure]), ""),
     }
@@ -143,27 +143,19 @@ def _joined(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
 def _in_words(case: Any) -> str:
     promised = f"{RELATIONS[case.relation]}{case.predicted:.3g}"
     return f"Counterexample ({case.instance}): {case.check} is {case.estimate:.3g}, not {promised}."
 
 
-def _best_evidence(rows: pd.DataFrame) -> tuple[str, str]:
-    """The most decisive check, in words, and its figure. Among equals, a headline's or the least slack."""
+def _best_evidence(rows: pd.DataFrame) -> tuple[str, str, str]:
+    """The most decisive check in words, its verdict and its figure. Ties go to a headline, then by slack."""
     if rows.empty:
-        return "", ""
+        return "", "", ""
     ranks = {"rank": rows.verdict.map(BEST_FIRST.index), "minor": ~rows.figure.str.endswith("-headline")}
     best = rows.assign(**ranks).sort_values([*ranks, "slack"]).iloc[0]
     outcome = f"{best.verdict.capitalize()}, as {best.form}: {best.check} ({best.instance})."
     slack = "" if pd.isna(best.slack) else f"The slack is {about(best.slack)}."
     caught = f"The near miss ({best.near_miss}) fails." if best.near_miss else ""
-    return _joined(outcome, slack, caught if best.verdict == "supported" else best.reason), best.figure
-
-
-def tally(values: Iterable[str], order: Iterable[str]) -> dict[str, int]:
-    counted = list(values)
-    return {value: counted.count(value) for value in order if value in counted}
+    words = _joined(outcome, slack, caught if best.verdict == "supported" else best.reason)
+    return words, best.verdict, best.figure

@@ -71,6 +71,21 @@ def report(config: str) -> None:
 
 
 @steps.command()
+def article(outdir: Path) -> None:
+    from regretlab.pipeline.report.article import write_article
+
+    write_article(Layout(outdir))
+
+
+@steps.command()
+def headline(config: str) -> None:
+    from regretlab.pipeline.config import load_run
+    from regretlab.pipeline.headline import draw_headlines
+
+    print(*draw_headlines(load_run(json.loads(config))), sep="\n")
+
+
+@steps.command()
 def publish() -> None:
     from regretlab.pipeline.publish import publish
 

@@ -10,18 +10,22 @@ from regretlab.pipeline.layout import Layout
 from regretlab.pipeline.study import Study
 from regretlab.pipeline.tables import CLAIM_KEY, tidy, write_table
 
+CHANGED = "the sources of the study {} changed after this run began: run it again"
+
 
 def aggregate(study: Study, scale: str, layout: Layout, fingerprint: str) -> None:
     """The fingerprint is the study's when the run began, under which the tables will be filed."""
-    changed = InputError(f"the sources of the study {study.name} changed after this run began: run it again")
     if study.fingerprint != fingerprint:
-        raise changed
-    data = gather(study, layout)
+        raise InputError(CHANGED.format(study.name))
+    summarise(study, gather(study, layout), scale, layout)
+
+
+def summarise(study: Study, data: dict[str, pd.DataFrame], scale: str, layout: Layout) -> None:
     made = study.folder.function("tables")(data, study.settings)
     tables = {name: tidy(table, f"the table {name}") for name, table in made.items()}
     claims = pd.DataFrame(claim.row() for claim in study.folder.function("claims")(data, study.settings))
     if study.folder.analysis_code.edited():
-        raise changed
+        raise InputError(CHANGED.format(study.name))
     if claims.empty:
         raise InputError(f"the study {study.name} makes no claim")
     if (repeated := claims.duplicated(CLAIM_KEY)).any():

@@ -56,6 +56,11 @@ class Run:
     has_default_settings: bool  # whatever the seed
 
     @property
+    def is_whole(self) -> bool:
+        """Whether it has all our studies, as the article needs."""
+        return self.studies.keys() >= STUDIES.keys()
+
+    @property
     def records(self) -> list[Path]:
         """Of the papers that the studies bring."""
         return [record for study in self.studies.values() for record in study.folder.records]

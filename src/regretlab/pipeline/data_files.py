@@ -6,10 +6,8 @@ It is loaded in a process of its own, where no module or data file is in memory 
 import json
 import os
 import runpy
-import site
 import subprocess
 import sys
-import sysconfig
 from contextlib import redirect_stdout, suppress
 from functools import cache
 from inspect import CO_NEWLOCALS, iscode
@@ -19,6 +17,7 @@ from typing import Any
 from numpy.random import default_rng
 from platformdirs import user_cache_dir
 
+from regretlab.files import is_installed
 from regretlab.sources import PACKAGE
 
 # A file that names none of these, at its top or in a class, is never run.
@@ -57,13 +56,13 @@ def _watch_it_load(script: str) -> list[str]:
     imported = [Path(getattr(module, "__file__", None) or "") for module in list(sys.modules.values())]
     # Modules come first, since whether their source is opened depends on their cached bytecode.
     files = dict.fromkeys(file.resolve() for file in [*imported, *opened] if file not in written)
-    libraries = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    places = [*libraries, *SYSTEM, str(PACKAGE), user_cache_dir(), script]
+    places = [*SYSTEM, str(PACKAGE), user_cache_dir(), script]
     not_the_users = [Path(place).resolve() for place in places]
     return [
         str(file)
         for file in files
-        if file.is_file() and file.suffix != ".pyc" and not any(map(file.is_relative_to, not_the_users))
+        if file.is_file() and file.suffix != ".pyc"
+        if not (is_installed(file) or any(map(file.is_relative_to, not_the_users)))
     ]
 
 

@@ -23,7 +23,8 @@ def simulate(tasks: Mapping[str, Task], study: str, seed: int, layout: Layout) -
     """Run each task, by its shard's name, unless that shard is there already."""
     missing = {name: task for name, task in tasks.items() if not layout.shard(study, name).exists()}
     stamps = {file: stamp(file) for task in missing.values() for file in (*task.files, *task.data_files)}
-    hashed = {module.name for task in missing.values() for module in task.code.modules}
+    # Of finished tasks too, since naming their functions has loaded their modules.
+    hashed = {module.name for task in tasks.values() for module in task.code.modules}
     for module in sorted(hashed - {""}):
         with suppress(ImportError):  # which the code may expect
             import_module(module)  # now, so that no later edit can reach this process

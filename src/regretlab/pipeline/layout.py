@@ -15,6 +15,9 @@ PAGES = {  # that the report shows with each of our papers
 LIMITS = PROJECT / "docs" / "limits.md"
 READINGS = sorted((PROJECT / "data" / "statements").glob("*.yaml"))
 REFERENCE = PROJECT / "data" / "reference" / "claims.csv"
+ARTICLE = PROJECT / "article"
+FIGURES, FACTS = "figures.csv", "run.json"  # beside the claims, in a run's results and in the reference
+LATEX = ("main-statements", "statements", "claims")
 
 
 def study_name(folder: Path) -> str:
@@ -40,6 +43,13 @@ class Layout:
     @property
     def report(self) -> Path:
         return self.results / "report.html"
+
+    @property
+    def article(self) -> Path:
+        return self.results / "article.pdf"
+
+    def latex(self, table: str) -> Path:
+        return self.results / "latex" / f"{table}.tex"
 
     def shard(self, study: str, name: str) -> Path:
         return self.results / "raw" / study / f"{name}.parquet"

@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import nbformat
 import papermill
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
@@ -26,13 +27,20 @@ class OwnInterpreter(AsyncKernelManager):
         """Jupyter interrupts a kernel before it shuts it down, which a finished one may log as an error."""
 
 
-def execute(study: Folder, layout: Layout) -> None:
-    """The executed copy gets a relative `outdir`, so it still runs by hand after the folder is moved."""
+def execute(study: Folder, layout: Layout, last_tag: str = "") -> nbformat.NotebookNode:
+    """Stops after the cell with `last_tag`, if there is one.
+
+    The executed copy gets a relative `outdir`, so it still runs by hand after the folder is moved.
+    """
+    notebook = nbformat.read(study.notebook, 4)
+    tagged = [place for place, cell in enumerate(notebook.cells) if last_tag in cell.metadata.get("tags", [])]
+    if tagged:
+        del notebook.cells[tagged[0] + 1 :]
     executed = layout.notebook(study.name).resolve()
     mount = f"import regretlab.studies; regretlab.studies.mount({str(study.path)!r}, {study.name!r})"
     with tempfile.TemporaryDirectory() as sockets:  # not TCP, where parallel kernels race for ports
-        papermill.execute_notebook(
-            study.notebook,
+        return papermill.execute_notebook(
+            notebook if tagged else study.notebook,
             executed,
             parameters={"study": study.name, "outdir": "../.."},
             kernel_name="python3",

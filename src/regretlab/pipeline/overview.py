@@ -1,4 +1,4 @@
-"""The short form of the verdicts, for the terminal, the report and the README."""
+"""The short form of the verdicts, which the terminal shares with the written results."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,8 +9,8 @@ import pandas as pd
 from rich.console import Console
 from rich.table import Table
 
-from regretlab.evidence.statements import STANDINGS, tally, title
-from regretlab.evidence.verdicts import VERDICTS
+from regretlab.evidence.statements import title
+from regretlab.evidence.words import tally
 from regretlab.pipeline import shards
 from regretlab.pipeline.config import Run
 from regretlab.pipeline.origin import Origin, mismatch
@@ -38,25 +38,21 @@ def caveats(claims: pd.DataFrame, records: Sequence[Path] = ()) -> list[str]:
     return list(dict.fromkeys(each.caveat for each in papers(claims, records).values() if each.caveat))
 
 
-def totals(claims: pd.DataFrame, records: Sequence[Path] = ()) -> list[str]:
+def totals(claims: pd.DataFrame, judged: pd.DataFrame, records: Sequence[Path] = ()) -> list[str]:
     """A sentence for each paper with errata, which counts each fault once, and one for all other checks."""
-    judged, sentences = statements(claims, records), []
+    sentences = []
     for reading in papers(claims, records).values():
         standings = judged.as_printed[judged.paper == reading.paper]
         if faults := sum(erratum.is_fault for erratum in reading.errata.values()):
             sentences.append(
-                f"Of {reading.paper}'s {len(standings)} statements, lemmas and passages, the standings are:"
-                f" {_counted(tally(standings, STANDINGS))}."
+                f"Of {reading.paper}'s {len(standings)} statements, lemmas and passages,"
+                f" {tally(map(standing_in_words, standings))}."
                 f" Their faults come down to {faults} errors or gaps."
             )
     if len(own := own_claims(claims, judged)):
-        verdicts = _counted(tally(own.verdict, VERDICTS))
-        sentences.append(f"Our own claims, which are not the papers', have {len(own)} checks ({verdicts}).")
+        verdicts = tally(own.verdict)
+        sentences.append(f"Our own claims, which are not the papers', have {len(own)} checks: {verdicts}.")
     return sentences
-
-
-def _counted(counts: dict[str, int]) -> str:
-    return ", ".join(f"{standing_in_words(name)} {count}" for name, count in counts.items())
 
 
 def standing(run: Run, claims: pd.DataFrame) -> Reproduction:
@@ -81,6 +77,8 @@ def conclude(run: Run, rules: set[str]) -> None:
     if "claims" in rules:
         _print_overview(run, merged_claims(run.layout, run.studies))
         print(f"Report:     {run.layout.report}")
+        if run.is_whole:
+            print(f"Article:    {run.layout.article}")
     elif asked_for := [study for study in run.studies if study in rules]:
         built = [study for study in {*STUDIES, *run.studies} if run.layout.table(study, "claims").exists()]
         write_verdicts(merged_claims(run.layout, built), run.records, run.layout)
@@ -100,7 +98,7 @@ def _print_overview(run: Run, claims: pd.DataFrame) -> None:
             table.add_row(title(row.statement), standing_in_words(row.as_printed), words)
         console.print(table, "")
     summary, differences = standing(run, claims)
-    lines = [line for line in totals(claims, run.records) if is_whole or line.startswith("Our own")]
+    lines = [line for line in totals(claims, judged, run.records) if is_whole or line.startswith("Our own")]
     lines += [*caveats(claims, run.records), f"This run is {summary}."]
     lines += [f"  {difference}" for difference in differences[:10]]
     lines += mismatch(origins(run, set(claims.study)))

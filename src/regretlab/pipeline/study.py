@@ -131,6 +131,11 @@ class Study:
         return {name: task for job in self.jobs.values() for name, task in job.items()}
 
     @cached_property
+    def headline_tasks(self) -> dict[str, Task]:
+        wanted = getattr(self.plan, "HEADLINE_SHARDS", ())
+        return {name: task for name, task in self.tasks.items() if task.function in wanted}
+
+    @cached_property
     def settings_json(self) -> str:
         return values.to_json(self.settings)
 

@@ -50,9 +50,9 @@ def _as_name(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and re.fullmatch(A_VALUE, cell) else cell
 
 
-def read_table(file: Path) -> pd.DataFrame:
+def read_table(file: Path, dtype: type | None = None) -> pd.DataFrame:
     """Text comes back as it was, without the apostrophe that keeps it text in the file."""
-    table = pd.read_csv(file, keep_default_na=False, na_values=[""])
+    table = pd.read_csv(file, dtype=dtype, keep_default_na=False, na_values=[""])
     text = table.select_dtypes(exclude=["number", "bool"])
     return table.assign(**{column: text[column].map(_unmarked) for column in text})
 

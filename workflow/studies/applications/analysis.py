@@ -37,7 +37,7 @@ def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.Da
 
 def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]:
     yield wait_claim(data["waits"])
-    yield from growth_claims(data["play"], settings, "applications-growth")
+    yield from growth_claims(data["play"], settings, figure="")
     if "queue" in settings.instances and "greedy" in settings.policies:
         yield greedy_claim(rows_of(data["play"], instance="queue"))
 
@@ -88,7 +88,6 @@ def greedy_claim(runs: pd.DataFrame) -> Claim:
         measured=mean((last.greedy - last.doo).dropna()),
         control=mean((last[EARLY_COMMIT] - last.doo).dropna()),
         near_miss=AFTER_ROOT,
-        figure="applications-growth",
         departures=f"{LAZY}; N = {horizon:,}",
     )
 

@@ -16,7 +16,6 @@ from .shard import waits
 TITLE = "Pricing a queue, and rank-one estimation"
 FIGURES = {
     "applications-wait": "Which formula gives the queue's waiting time, and what does a wrong one cost?",
-    "applications-growth": "With our practical radius, how does regret grow in the two applications?",
 }
 CUSTOMERS_PER_SHARD = 10**8
 Price = Annotated[Number, Field(ge=queue.LOWEST_PRICE, le=queue.HIGHEST_PRICE)]

@@ -76,7 +76,6 @@ def _tree(horizon: int, epsilon: float, rows: pd.DataFrame) -> Claim:
         slack=1 / loss,
         hypotheses=hypotheses(horizon, epsilon),
         departures=f"each tree is indexed by {OWN_ROUNDS}",
-        figure="audit-tree",
     )
 
 

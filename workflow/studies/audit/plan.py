@@ -11,10 +11,7 @@ from regretlab.pipeline.tasks import Task
 from .shard import report_audits, table_audits, tree_audits
 
 TITLE = "Privacy audit"
-FIGURES = {
-    "audit-leaks": "Does the audit tell sound mechanisms from broken ones?",
-    "audit-tree": "What does the tree's noise cost, and can sampling see it?",
-}
+FIGURES = {"audit-leaks": "Does the audit tell sound mechanisms from broken ones?"}
 Budget = Annotated[Positive, Field(ge=1e-3, le=100)]
 
 

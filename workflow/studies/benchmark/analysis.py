@@ -40,7 +40,7 @@ def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.Da
     is_stripped = regret.series.isin(STRIPPED)
     slopes = pd.DataFrame({"bound": bounds, "slope_ratio": _slope_ratios(bounds)})
     return {
-        "regret": regret[~is_stripped],
+        "regret": regret[~is_stripped].assign(rounds=settings.horizon, runs=settings.runs),
         "stripped": rows_of(regret[is_stripped], dimension=2),
         "over-ours": pd.DataFrame(
             _over_ours(runs[~runs.series.isin(STRIPPED)]), columns=[*CASE, "series", *Interval._fields]
@@ -148,7 +148,6 @@ def _on_slopes(runs: pd.DataFrame, settings: Settings) -> Iterator[Claim]:
         hypotheses={"the warm-up ends before the horizon": all(each.warm_up < FAR for each in guarantees)},
         rule=ROOT,
         near_miss="GLM-UCB's bound",
-        figure="benchmark-slopes",
     )
     yield Claim(
         claim="regretlab/slopes-lower-regret",
@@ -160,5 +159,4 @@ def _on_slopes(runs: pd.DataFrame, settings: Settings) -> Iterator[Claim]:
         control=_worst_ratio(runs, "doo-k", "glm-ucb-k"),
         near_miss="DOO with a radius of order K",
         departures="K is the ratio of slopes; both radii have the χ² radius for their constants; no warm-up",
-        figure="benchmark-slopes",
     )

@@ -17,7 +17,6 @@ from .shard import OURS, RIVALS, SERIES, STRIPPED, disc, matches
 TITLE = "The likelihood set against its rivals, on a published benchmark"
 FIGURES = {
     "benchmark-regret": "Does optimism over the likelihood set lose less than the best published policy?",
-    "benchmark-slopes": "Does Appendix A's better dependence on the link's slopes lower the regret?",
 }
 Bound = Annotated[Number, Field(ge=1.5, le=20)]
 OwnPolicy = Annotated[NameOrFile, of_a_user("policy", {*SERIES, *STRIPPED})]

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from regretlab.catalogue.loading import load
+from regretlab.catalogue.model_files import is_compiled_policy
 from regretlab.evidence.intervals import BAND, positive_mean
 from regretlab.evidence.rates import has_settled, rate, slope
 from regretlab.evidence.runs import by_run, per_group, rows_of
@@ -60,7 +60,7 @@ def growth_claims(runs: pd.DataFrame, settings: OnlineSettings, figure: str) -> 
             yield square_root_claim(own, "doo", figure, departures)
         played = rows_of(own, part="policies")
         for policy in sorted(files.keys() & set(played.series)):
-            is_compiled = hasattr(load(files[policy]), "choose")
+            is_compiled = is_compiled_policy(files[policy])
             yield square_root_claim(played, policy, figure, departures if is_compiled else IN_PYTHON)
 
 

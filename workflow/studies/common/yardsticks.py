@@ -65,10 +65,10 @@ def flat_losses(market: Market, rng: np.random.Generator, count: int = BATCH) ->
 
 
 def best_flat_price(market: Market, customers: np.ndarray) -> tuple[float, Outcome]:
-    """The one price that loses least on these customers, by a grid that is narrowed four times."""
+    """The one price that loses least on these customers, by a grid that is narrowed around its best point."""
     low, high = market.declared.prices
-    for _ in range(4):
-        grid = np.linspace(low, high, 21)
+    for points in (21, 7, 7, 7, 7):
+        grid = np.linspace(low, high, points)
         outcomes = [score(market, customers, np.full(len(customers), price)) for price in grid]
         best = int(np.argmin([outcome.regret for outcome in outcomes]))
         low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]

@@ -11,7 +11,9 @@ from .runs import both_warm_ups
 from .shard import checked_cases
 
 TITLE = "Which statements are false as printed?"
-FIGURES = {"counterexamples-regret": "Does Algorithm 1 pass Theorem 3's bound, as printed and as repaired?"}
+FIGURES = {
+    "counterexamples-regret": "Does Algorithm 1 keep to Theorem 3's bound, as printed and as repaired?"
+}
 MODEL = Path(__file__).with_name("unseen_model.py")
 HORIZONS = [10**power for power in range(10, 31)]
 DRAWN_RUNS = 4  # at each horizon but the last, which has the verdict

@@ -17,17 +17,17 @@ from regretlab.registry import NameOrFile
 from ..common.cases import built_in, make_case
 from ..common.data_sets import SMALL_KAPPA
 from ..common.filing import labelled
+from ..common.jobs import in_jobs
 from ..common.lists import EachOnce, of_a_user
 from . import shard
 from .other_sets import likelihood_set, own_radius
 
 TITLE = "Does the uncertainty set hold the true parameter? (Lemmas 3 and 4, Theorems 1 and 2)"
 FIGURES = {
-    "coverage-fixed": "On a fixed design, how often does each radius cover, and with what slack?",
-    "coverage-online": "On DOO's own design, which sets cover in all rounds at once, and with what slack?",
-    "coverage-far": "When is Theorem 2's set smaller than Θ, and how much smaller could it be?",
-    "coverage-kappa": "Does Theorem 1's radius survive small features?",
+    "coverage-headline": "Do the radii of Theorems 1 and 2 cover, and with how much to spare?",
+    "coverage-online": "On data that a policy chose, which sets cover, and how tightly?",
 }
+HEADLINE_SHARDS = (shard.fixed, shard.small_features, shard.far)
 Leaping = Annotated[
     str, built_in(lambda case: not (case.redraws or case.model.arrivals), "one fixed context in every round")
 ]
@@ -40,7 +40,7 @@ class Settings(Strict):
     instances: Annotated[list[NameOrFile], Field(min_length=1)]
     delta: Probability
     sizes: Annotated[list[Annotated[int, within(10, 10**6)]], Field(min_length=1)]
-    dimensions: Annotated[list[Annotated[int, within(1, 32)]], Field(min_length=1)]
+    dimensions: list[Annotated[int, within(1, 32)]]
     kappas: Annotated[list[Annotated[Positive, Field(ge=1e-3, le=1e3)]], Field(min_length=1)]
     fixed_runs: Annotated[int, within(2, 10**6)]
     horizon: Annotated[int, within(1, 10**5)]
@@ -72,6 +72,7 @@ def rehearse(settings: Settings) -> None:
 def tasks(s: Settings) -> Iterator[list[Task]]:
     """The other dimensions and the small features are variants of `linear`, and run only if it is listed."""
     kappas, sizes = sorted({SMALL_KAPPA, *s.kappas}), sorted(set(s.sizes))
+    replays = []
     for label, instance in labelled(s.instances).items():
         dimensions = sorted(set(s.dimensions)) if instance == "linear" else []
         shared = {"instance": instance, "label": label, "delta": s.delta}
@@ -92,9 +93,10 @@ def tasks(s: Settings) -> Iterator[list[Task]]:
                 )
             yield job
         for block in blocks(s.likelihood_runs, 1000):
-            yield [Task(likelihood_set, **shared, horizon=s.horizon, replicates=block)]
+            replays.append(Task(likelihood_set, **shared, horizon=s.horizon, replicates=block))
         for radius, block in product(s.radii, blocks(s.online_runs, 300)):
             yield [Task(own_radius, **shared, radius=radius, horizon=s.horizon, replicates=block)]
+    yield from in_jobs(replays, 2000)
 
 
 def _is_slow_to_refit(instance: Instance) -> bool:

@@ -74,7 +74,7 @@ def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.Da
     lost = runs.assign(lost=100 * runs.regret / (base.best * runs.horizon))
     curves = per_group(lost, ["policy", "dimension", "epsilon", "horizon"], mean, "lost", sort=True)
     levels = 100 * base[["never", "flat"]] / base.best
-    schedules = _over_the_finest(data["schedules"])
+    schedules = _over_the_finest(data["schedules"]) if "schedules" in data else ()
     return {
         "curves": curves,
         "levels": pd.DataFrame([levels]),
@@ -117,8 +117,9 @@ def _over_the_finest(runs: pd.DataFrame) -> Iterator[tuple[str, float, float, fl
 def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]:
     for fit in fits(data, settings):
         yield rate_claim(fit, settings)
-    yield second_term_claim(data["privacy_led"], data["baselines"])
-    for _, runs in data["engines"].groupby(["constants", "policy"]):
+    if "privacy_led" in data:
+        yield second_term_claim(data["privacy_led"], data["baselines"])
+    for _, runs in data["engines"].groupby(["constants", "policy"]) if "engines" in data else ():
         yield _engine_claim(runs)
 
 

@@ -38,9 +38,11 @@ def fits(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[RateFit]
     """In T over the fitted horizons, at the main ε; and in 1/ε at the longest horizon."""
     late = rows_of(data["leaps"], epsilon=settings.epsilon)
     late = late[late.horizon >= float(min(settings.fitted_horizons))]
-    runs = {"T": (late, data["wrong_grids"]), "1/ε": (data["budgets"], data["wrong_noise"])}
+    runs = {"T": (late, data["wrong_grids"])}
+    if "budgets" in data:  # the headline does without them
+        runs["1/ε"] = data["budgets"], data["wrong_noise"]
     never = data["baselines"].set_index("dimension").never
-    for d, (policy, variable) in product(settings.dimensions, RATES):
+    for d, (policy, variable) in product(settings.dimensions, (rate for rate in RATES if rate[1] in runs)):
         sound, missed = (_sized(rows_of(t, policy=policy, dimension=d), variable) for t in runs[variable])
         (sizes, regrets), (_, wrong) = (by_run(rows, "size", "regret") for rows in (sound, missed))
         means = sound.groupby(["horizon", "size"]).regret.mean().droplevel("size")

@@ -25,6 +25,7 @@ FIGURES = {
     "exponents-headline": "What does privacy cost a seller who learns personal prices?",
     "exponents-rates": "Does regret grow at the predicted rates?",
 }
+HEADLINE_SHARDS = (baselines, leaps, wrong_grids)
 PRIVATE = ("central", "local")
 THIN_HORIZON = 3000
 THIN = {  # few customers and practical constants, so that cuts are many and noise sways them

@@ -46,7 +46,7 @@ def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.Da
 
 
 def _unseen_runs(data: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """Each run beside the flat prices of its market. There are none if `held_out_epsilons` is empty."""
+    """Each run beside the flat prices of its market. There are none if `random_epsilons` is empty."""
     runs = data.get("unseen_sales", pd.DataFrame(columns=["policy", "epsilon", "replicate", "lost"]))
     return runs.join(data["unseen_flat_prices"].set_index("replicate"), on="replicate")
 
@@ -68,8 +68,8 @@ def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]
     runs = split(data["sales"].set_index("replicate").sort_index(), KEYS)
     flat = split(data["flat_prices"], "market")
     yield from _at_home(runs, flat[HOME.label], settings)
+    yield from _unseen(_unseen_runs(data), settings)
     if settings.held_out_epsilons:
-        yield from _unseen(_unseen_runs(data), settings)
         yield from _wrong_model(runs, settings)
     yield from _coverage(runs, settings)
     for (policy, epsilon), rows in data["audits"].groupby(["policy", "epsilon"]):

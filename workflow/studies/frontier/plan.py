@@ -16,7 +16,7 @@ from ..common.lists import EachOnce
 from ..common.rehearsal import try_out
 from ..common.yardsticks import FROZEN, ONE_CUBE, TUNED
 from .audits import audits
-from .shard import flat_prices, growth, sales, unseen_flat_prices, unseen_sales
+from .shard import BLOCK, flat_prices, growth, sales, unseen_flat_prices, unseen_sales
 
 TITLE = "Private pricing at a seller's size"
 FIGURES = {
@@ -51,10 +51,14 @@ FAR_START = MarketChoice(market="linear-demand", prices=(0.5, 7.5))  # starts at
 GROWTH_EPSILON = 1.0
 OURS = ("batched-central", "batched-local", "private-doo")
 RIVALS = {"batched-central": "central", "batched-local": "local"}  # under the same definition of privacy
-COMPARED = (*OURS, "private-greedy", *(rival + TUNED for rival in RIVALS.values()))
+COMPARED = (
+    *OURS,
+    "private-greedy",
+    *(rival + form for form in (TUNED, ONE_CUBE) for rival in RIVALS.values()),
+)
 JUDGED_EPSILONS = (1.0, 10.0)  # where the home market has rows, if they are among the epsilons
 TUNED_RUNS = 2  # for each run of our own at home: they are cheap, and a few early cuts decide each
-BLOCK, GROWTH_BLOCK = 500, 25
+GROWTH_BLOCK = 25
 
 Runs = Annotated[int, within(4, 10**5)]
 Horizon = Annotated[int, within(1000, 10**7)]
@@ -67,7 +71,8 @@ class Settings(Strict):
     horizon: Horizon
     epsilons: Annotated[Epsilons, Field(min_length=1)]
     held_out: list[MarketChoice]  # other built-in markets, all of which informed the design
-    held_out_epsilons: Epsilons  # there, and on the random markets
+    held_out_epsilons: Epsilons
+    random_epsilons: Epsilons  # on the random markets
     random_markets: Runs
     growth_horizons: Annotated[list[Horizon], Field(min_length=2), EachOnce]
     covered: list[MarketChoice]
@@ -104,7 +109,8 @@ def rehearse(settings: Settings) -> None:
 
 
 def tasks(settings: Settings) -> Iterator[list[Task]]:
-    yield from in_jobs([*_sales(settings), *_unseen(settings)], CUSTOMERS_A_JOB / settings.horizon)
+    yield from in_jobs(_sales(settings), CUSTOMERS_A_JOB / settings.horizon)
+    yield from _unseen(settings)
     yield from in_jobs(_growth(settings), CUSTOMERS_A_JOB / sum(settings.growth_horizons))
     samples = {HOME: settings.rival_runs} | dict.fromkeys([FAR_START, *settings.held_out], 1)
     yield [
@@ -118,14 +124,14 @@ def tasks(settings: Settings) -> Iterator[list[Task]]:
     ]
 
 
-def _unseen(settings: Settings) -> Iterator[Task]:
-    policies = [*COMPARED, *(rival + ONE_CUBE for rival in RIVALS.values())]
-    policies += [policy + FROZEN for policy in RIVALS]
-    for policy, epsilon in product(policies, sorted(set(settings.held_out_epsilons))):
-        for block in blocks(settings.random_markets, BLOCK):
-            yield Task(
-                unseen_sales, policy=policy, epsilon=epsilon, horizon=settings.horizon, replicates=block
-            )
+def _unseen(settings: Settings) -> Iterator[list[Task]]:
+    """A job draws its markets once, for all the policies."""
+    policies = [*COMPARED, *(policy + FROZEN for policy in RIVALS)]
+    for epsilon, block in product(
+        sorted(set(settings.random_epsilons)), blocks(settings.random_markets, BLOCK)
+    ):
+        shared = {"epsilon": epsilon, "horizon": settings.horizon, "replicates": block}
+        yield [Task(unseen_sales, policy=policy, **shared) for policy in policies]
 
 
 def _growth(settings: Settings) -> Iterator[Task]:
@@ -151,7 +157,8 @@ def _wanted(settings: Settings) -> Iterator[tuple[MarketChoice, float, str, int]
         for policy, rival in RIVALS.items():
             counts = {policy: runs, rival + TUNED: few}
             if choice == HOME:
-                counts |= {policy + FROZEN: few, rival: few, rival + TUNED: TUNED_RUNS * runs}
+                counts |= {policy + FROZEN: few, rival: few}
+                counts |= {rival + TUNED: TUNED_RUNS * runs, rival + ONE_CUBE: TUNED_RUNS * runs}
             yield from ((choice, epsilon, *cell) for cell in counts.items())
         if choice == HOME or choice.market == "curved":
             yield from ((choice, epsilon, policy, runs) for policy in ("private-doo", "private-greedy"))

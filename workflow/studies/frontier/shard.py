@@ -3,12 +3,14 @@
 A run's streams are named by the market's `label`, and not by the policy or ε, so all meet the same customers.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from regretlab.catalogue.markets import MARKETS
+from regretlab.catalogue.python_sellers import stepper
 from regretlab.extras.private.noisy_regression import distances
 from regretlab.extras.private.private_doo import scaled, unscaled
 from regretlab.extras.random_markets import POPULATION, random_market
@@ -19,6 +21,7 @@ from regretlab.streams import stream
 from ..common.yardsticks import experiment_of, flat_losses
 
 UNSEEN = "frontier", "after tuning"  # names the streams of the random markets, which no tuning may use
+BLOCK = 500  # runs in a shard
 
 
 def sales(
@@ -55,11 +58,13 @@ def growth(
 
 def unseen_sales(seed: int, policy: str, epsilon: float, horizon: int, replicates: range) -> pd.DataFrame:
     """One run on each random market."""
-    rows = []
+    experiment = experiment_of(_unseen_market(seed, replicates[0]), policy, horizon, epsilon=epsilon)
+    seller, rows = stepper(experiment.policy, horizon, experiment.settings), []
     for index in replicates:
-        experiment = experiment_of(_unseen_market(seed, index), policy, horizon, epsilon=epsilon)
-        lost = experiment.run(seed, *UNSEEN, index).percent_regret
-        rows.append({"policy": policy, "epsilon": epsilon, "replicate": index, "lost": lost})
+        outcome, _ = seller.run(_unseen_market(seed, index), *experiment.streams(seed, *UNSEEN, index))
+        rows.append(
+            {"policy": policy, "epsilon": epsilon, "replicate": index, "lost": outcome.percent_regret}
+        )
     return pd.DataFrame(rows)
 
 
@@ -71,6 +76,7 @@ def unseen_flat_prices(seed: int, replicates: range) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+@lru_cache(maxsize=BLOCK)
 def _unseen_market(seed: int, index: int) -> Market:
     return random_market(stream(seed, *UNSEEN, index))
 

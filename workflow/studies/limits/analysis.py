@@ -26,7 +26,7 @@ def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.Da
     coverage = per_group(runs, keys, lambda errors: share(errors <= 1), "error", sort=True)
     return {
         "crossings": sizes.crossings(sorted(settings.bounded), settings.delta),
-        "coverage": coverage.join(whole, on=keys).assign(target=1 - settings.delta),
+        "coverage": coverage.join(whole, on=keys).assign(target=1 - settings.delta, rounds=settings.horizon),
         "regret": per_group(runs, keys, mean, "regret", sort=True),
     }
 

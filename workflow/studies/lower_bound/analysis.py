@@ -82,7 +82,6 @@ def information_claim(table: pd.DataFrame) -> Claim:
         near_miss=HALF,
         hypotheses={**hypotheses(), "the report is ε-private": bool(row.spent <= row.epsilon + ROUNDING)},
         bound=Bound(row.bound, row.trivial, "the divergence of a report with no noise"),
-        figure="lower-bound-information",
         departures=f"ε is the total budget, which the supplement calls 2ε; {FAMILY}",
         slack=row.bound / row.estimate,
     )

@@ -14,10 +14,7 @@ from .information import information
 from .shard import regrets
 
 TITLE = "The lower bound for local privacy"
-FIGURES = {
-    "lower-bound-steps": "Does the hard family lose as much as the proof says?",
-    "lower-bound-information": "How much can one private report tell of a bump?",
-}
+FIGURES = {"lower-bound-steps": "Does the hard family lose as much as the proof says?"}
 Budgets = Annotated[list[Annotated[Number, Field(ge=0.01, le=10)]], Field(min_length=1)]
 Horizon = Annotated[int, within(10, 10**18)]  # so that `hard` has few enough cubes at any budget
 

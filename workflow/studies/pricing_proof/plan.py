@@ -16,10 +16,7 @@ from .cases import Population, ProofCase
 from .shard import split, steps
 
 TITLE = "The proof of private pricing's regret bound, step by step"
-FIGURES = {
-    "pricing-proof-slack": "How close does each step of the proof come to failing?",
-    "pricing-proof-split": "Where does regret come from as the grid gets finer?",
-}
+FIGURES = {"pricing-proof-slack": "How close does each step of the proof come to failing?"}
 Budget = Annotated[Number, Field(ge=1e-4, le=1e3)]
 
 

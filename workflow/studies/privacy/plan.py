@@ -21,9 +21,7 @@ from ..common.yardsticks import ONE_CUBE
 from .shard import baselines, private
 
 TITLE = "Private pricing at short horizons"
-FIGURES = {
-    "privacy-tradeoff": "Does a larger privacy budget buy revenue at short horizons?",
-}
+FIGURES = {"privacy-tradeoff": "Does a larger privacy budget buy revenue at short horizons?"}
 ONE_CUBE_RUNS = 4  # for each run on a full grid: they are cheap, and a few early cuts decide each
 
 

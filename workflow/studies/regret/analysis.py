@@ -16,12 +16,13 @@ from .plan import Settings
 
 
 def tables(data: dict[str, pd.DataFrame], settings: Settings) -> dict[str, pd.DataFrame]:
-    return leaping.tables(data) | growth.growth_tables(data["play"])
+    return leaping.tables(data) | (growth.growth_tables(data["play"]) if "play" in data else {})
 
 
 def claims(data: dict[str, pd.DataFrame], settings: Settings) -> Iterator[Claim]:
-    runs = data["play"]
     yield from leaping.claims(data, settings)
+    if (runs := data.get("play")) is None:  # only the headline was run
+        return
     yield from growth.growth_claims(runs, settings, "regret-growth")
     if "linear" in settings.instances and "greedy" in settings.policies:
         yield greedy_claim(rows_of(runs, part="policies", instance="linear"))

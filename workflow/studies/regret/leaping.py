@@ -161,7 +161,7 @@ def _filed(runs: pd.DataFrame) -> dict[str, Any]:
         },
         "event": _in_event(runs).mean(),
         "bound": Bound(first.bound.iloc[0], first.trivial.iloc[0], MOST_LOSS),
-        "figure": "regret-headline" if statement == THEOREM_3 else "regret-slopes",
+        "figure": "regret-headline" if statement == THEOREM_3 else "",
     }
 
 
@@ -184,7 +184,6 @@ def dimension_claim(runs: pd.DataFrame, series: str, departures: str) -> Claim:
         measured=rate(sizes, regret),
         control=rate(*by_run(rows_of(runs, series=near_miss), "dimension", "regret")),
         near_miss="DOO with a radius that grows by a further √d",
-        figure="regret-dimension",
         hypotheses={} if is_ours else {"the warm-up ends before the horizon": own.margin.notna().all()},
         event=1.0 if is_ours else _in_event(own).mean(),
         departures=f"{PRACTICAL}; " * is_ours
@@ -204,6 +203,5 @@ def engine_claim(runs: pd.DataFrame, horizon: int) -> Claim:
         measured=loss_ratio(rows_of(runs, engine="leap", growth=USUAL_GROWTH).regret, step),
         control=loss_ratio(rows_of(runs, engine="wider").regret, step),
         near_miss=f"the leap engine with a radius wider by {WIDER - 1:.0%}",
-        figure="regret-engines",
         departures=f"{PRACTICAL}; {LEAPS.format(USUAL_GROWTH)}",
     )

@@ -12,6 +12,7 @@ from regretlab.parametric.settings import MOST_ROUNDS
 from regretlab.pipeline.tasks import Task, blocks
 
 from ..common.cases import built_in, make_case
+from ..common.jobs import in_jobs
 from ..common.lists import EachOnce, Increasing
 from ..common.trials import (
     COMMIT,
@@ -27,11 +28,9 @@ from . import shard
 TITLE = "The regret of data-driven optimistic optimisation"
 FIGURES = {
     "regret-headline": "With Theorem 3's own radius and warm-up, does regret grow as √N?",
-    "regret-slopes": "Does Proposition 1's policy reach √N too, and how do the slopes settle?",
-    "regret-dimension": "Does regret grow with the dimension as the bounds do?",
-    "regret-engines": "How much does leaping over rounds change the regret?",
-    "regret-growth": "With our practical radius, does DOO's regret grow as √N?",
+    "regret-growth": "With our practical radius, does regret grow as √N at real sizes?",
 }
+HEADLINE_SHARDS = (shard.theorems, shard.short_warm_up)
 CASES: dict[str, tuple[str, dict[str, Any]]] = {  # an instance's theorem, and what gives it the whole sphere
     "linear": (shard.THEOREM_3, {}),
     "single-index": (shard.THEOREM_3, {}),
@@ -94,9 +93,9 @@ def _leaping_jobs(settings: Settings) -> Iterator[list[Task]]:
         Task(shard.bias, **shared, horizon=settings.paper.horizon, growths=[growths[0] / 10, *growths]),
         *(Task(shard.dimensions, **sized, d=d) for d in size.values),
     ]
-    for name, block in product(engines.instances, blocks(engines.runs, 500)):
-        compared = {"horizon": engines.horizon, "growths": growths, "replicates": block}
-        yield [Task(shard.engines, instance=name, delta=delta, **compared)]
+    compared = {"delta": delta, "horizon": engines.horizon, "growths": growths}
+    cases = product(engines.instances, blocks(engines.runs, 500))
+    yield from in_jobs((Task(shard.engines, instance=n, **compared, replicates=b) for n, b in cases), 500)
 
 
 rehearse = check_policies

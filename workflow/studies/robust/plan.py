@@ -1,6 +1,7 @@
 """Settings and shards of the `robust` study."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -12,14 +13,13 @@ from regretlab.registry import NameOrFile
 from regretlab.running.offline import MOST_ROWS
 
 from ..common.cases import make_case
+from ..common.jobs import in_jobs
 from ..common.lists import EachOnce, Increasing
 from .shard import band, decisions
 
 TITLE = "Reward bounds and robust decisions"
-FIGURES = {
-    "robust-bounds": "Do the bounds hold every action's reward, and the certificate the best one?",
-    "robust-certificate": "What does the certificate promise, and what does the robust decision cost?",
-}
+FIGURES = {"robust-bounds": "Do the bounds hold every action's reward, and the certificate the best one?"}
+SHARDS_A_JOB = 3
 
 
 class Settings(Strict):
@@ -44,9 +44,8 @@ def rehearse(settings: Settings) -> None:
 
 def tasks(settings: Settings) -> Iterator[list[Task]]:
     """The picture of one data set shows the last instance, at the middle size."""
-    for instance in settings.instances:
-        for block in blocks(settings.runs, settings.runs_per_shard):
-            job = [Task(decisions, instance=instance, sizes=settings.sizes, replicates=block)]
-            if instance == settings.instances[-1] and block.start == 0:
-                job.append(Task(band, instance=instance, size=settings.sizes[len(settings.sizes) // 2]))
-            yield job
+    cases = product(settings.instances, blocks(settings.runs, settings.runs_per_shard))
+    shards = (Task(decisions, instance=name, sizes=settings.sizes, replicates=block) for name, block in cases)
+    *earlier, last = in_jobs(shards, SHARDS_A_JOB * settings.runs_per_shard)
+    yield from earlier
+    yield [*last, Task(band, instance=settings.instances[-1], size=settings.sizes[len(settings.sizes) // 2])]

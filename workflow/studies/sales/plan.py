@@ -26,9 +26,8 @@ from .shard import fitted, redrawn
 
 TITLE = "Robust and private prices on a real sales log"
 FIGURES = {
-    "sales-demand": "What would each flat price sell and earn?",
     "sales-prices": "What does the robust price change, and what does it promise?",
-    "sales-privacy": "How much revenue does each ε cost?",
+    "sales-privacy": "What does privacy cost on the market fitted to the log?",
 }
 REDRAWS_A_SHARD = 2000
 RUNS_A_SHARD = 16

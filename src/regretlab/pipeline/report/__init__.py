@@ -1,1 +1,1 @@
-"""The one-page report of a run."""
+"""What a run says to a reader: the article, the report, the README's findings and the LaTeX tables."""

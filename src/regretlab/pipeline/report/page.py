@@ -1,10 +1,9 @@
 """Assembles report.html: one file that opens offline."""
 
+import json
 import math
 import re
-import shlex
 from base64 import b64encode
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,12 +14,15 @@ from regretlab.evidence.statements import title
 from regretlab.files import replacing
 from regretlab.pipeline import overview
 from regretlab.pipeline.config import Run
-from regretlab.pipeline.layout import LIMITS, PAGES
+from regretlab.pipeline.layout import FACTS, FIGURES, LIMITS, PAGES
 from regretlab.pipeline.origin import mismatch
 from regretlab.pipeline.readings import papers, statements
 from regretlab.pipeline.report import markup, provenance
-from regretlab.pipeline.study import STUDIES, Study
-from regretlab.pipeline.tables import read_claims, read_table
+from regretlab.pipeline.report.captions import captions
+from regretlab.pipeline.report.latex import write_latex
+from regretlab.pipeline.report.texts import read_figures, texts
+from regretlab.pipeline.report.typography import as_html
+from regretlab.pipeline.tables import read_claims, read_table, write_table
 
 MOST_ROWS, FIRST_ROWS = 10_000, 60  # of a table that the page holds whole, and of a longer one
 
@@ -32,64 +34,69 @@ class Table(NamedTuple):
 
 
 def write_report(run: Run) -> None:
+    """It first writes the tables of figures and of facts, which the article and the README also draw on."""
+    layout, timings, made = run.layout, provenance.job_timings(run), overview.origins(run, run.studies)
+    facts = provenance.facts(run, timings, made)
+    (layout.results / FACTS).write_text(json.dumps(facts, indent=2) + "\n")
+    write_table(captions(run), layout.results / FIGURES)
+    claims, figures = read_claims(layout.claims), read_figures(layout.results)
+    judged, tested = statements(claims, run.records), papers(claims, run.records)
+    write_latex(claims, judged, layout)
+
+    pages = [page for source in tested for page in PAGES.get(source, [])]
+    pages += [LIMITS] if pages else []
+    names = [page.stem for page in pages]
+    tables = {study: _tables(layout.table(study, "").parent) for study in run.studies}
+    is_usual = run.has_default_settings and not run.seed
+    templates = _templates(pages=names, figures=figures, tables=tables, is_usual=is_usual)
+    parts: Any = templates.get_template("parts.html.jinja").module
+    shared: Any = texts(layout.results).get_template("findings.md").module
+    page = templates.get_template("report.html.jinja").render(
+        findings=markup.markdown(shared.abstract(), pages=names) if run.is_whole else "",
+        headlines={
+            name: b64encode(layout.figure(name).read_bytes()).decode()
+            for name in shared.HEADLINES
+            if name in figures
+        },
+        key=markup.markdown(shared.key(), pages=names),
+        claims=claims,
+        statements=judged,
+        papers=tested.values(),
+        own=overview.own_claims(claims, judged),
+        totals=[
+            *overview.totals(claims, judged, run.records),
+            *overview.caveats(claims, run.records),
+            *mismatch(made),
+        ],
+        standing=overview.standing(run, claims),
+        studies=run.studies,
+        notebooks={name: markup.notebook(layout.notebook(name), parts.figure, names) for name in run.studies},
+        documents={
+            file.stem: markup.markdown(file.read_text("utf-8"), page=file.stem, pages=names) for file in pages
+        },
+        facts=facts,
+        costs=provenance.cost_by_study(timings),
+    )
+    with replacing(layout.report) as scratch:
+        scratch.write_text(page, "utf-8")
+
+
+def _templates(**shared: Any) -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
+    templates.globals.update(shared)
     templates.filters.update(
+        text=as_html,
         number=_number,
         entries=_entries,
         claim_title=title,
         repair=overview.repair_in_words,
         standing=overview.standing_in_words,
     )
-    claims = read_claims(run.layout.claims)
-    judged, tested = statements(claims, run.records), papers(claims, run.records)
-    pages = [page for source in tested for page in PAGES.get(source, [])]
-    pages += [LIMITS] if pages else []
-    templates.globals["pages"] = names = [page.stem for page in pages]
-    tables = {study: _tables(run.layout.table(study, "").parent) for study in run.studies}
-    planned = (figure for study in run.studies.values() for figure in study.plan.FIGURES)
-    figures = {figure: number for number, figure in enumerate(planned, 1)}
-    parts: Any = templates.get_template("parts.html.jinja").module
-    is_usual = run.has_default_settings and run.scale == "default" and not run.seed
-    timings, made = provenance.job_timings(run), overview.origins(run, run.studies)
-    page = templates.get_template("report.html.jinja").render(
-        claims=claims,
-        statements=judged,
-        papers=tested.values(),
-        own=overview.own_claims(claims, judged),
-        totals=[
-            *overview.totals(claims, run.records),
-            *overview.caveats(claims, run.records),
-            *mismatch(made),
-        ],
-        standing=overview.standing(run, claims),
-        studies=run.studies,
-        notebooks={
-            name: markup.notebook(
-                run.layout.notebook(name),
-                partial(parts.figure, study, figures, tables[name], _command(study), is_usual),
-            )
-            for name, study in run.studies.items()
-        },
-        figures=figures,
-        tables=tables,
-        documents={
-            file.stem: markup.markdown(file.read_text("utf-8"), page=file.stem, pages=names) for file in pages
-        },
-        facts=provenance.facts(run, timings, made),
-        costs=provenance.cost_by_study(timings),
-    )
-    with replacing(run.layout.report) as scratch:
-        scratch.write_text(page, "utf-8")
-
-
-def _command(study: Study) -> str:
-    if study.name in STUDIES:
-        return f"snakemake {study.name} --cores 2"
-    return f"regretlab reproduce --studies {shlex.quote(study.folder.source)}"
+    return templates
 
 
 def _tables(folder: Path) -> dict[str, Table]:

@@ -51,9 +51,12 @@ def facts(run: Run, timings: pd.DataFrame, made: Counter[Origin]) -> dict[str, s
         "Commit": here().commit,
         "Scale": run.scale,
         "Seed": str(run.seed),
-        "Run time": f"{busy_seconds(timings) / 60:.1f} minutes on the clock for {len(timings)} steps;"
-        f" {timings.cpu_seconds.sum() / 60:.1f} processor minutes,"
+        "Settings": "default" if run.has_default_settings else "changed",
+        "Machine": here().processor,
+        "Run time": f"{busy_seconds(timings) / 60:.1f} minutes",
+        "Processor time": f"{timings.cpu_seconds.sum() / 60:.1f} minutes for {len(timings)} steps,"
         f" {timings.compile_seconds.sum() / 60:.1f} of them compiling or loading kernels",
+        "Largest step": f"{timings.peak_mb.max() / 1000:.1f} GB",
         "Simulated with": "; ".join(f"{origin}: {count} shards" for origin, count in sorted(made.items())),
         "Drawn with": ", ".join(
             [f"Python {platform.python_version()}", *(f"{p} {version(p)}" for p in PACKAGES)]
