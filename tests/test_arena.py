@@ -221,6 +221,7 @@ UNCOPIABLE = Always(arm=(each for each in ()))
         ("arms", lambda: SHARED, {"runs": 2}, "gives the same one again"),
         ("arms", UNCOPIABLE, {}, "pass its class"),
         ("arms", 7, {}, "has no decide"),
+        ("arms", FlatPrice, {}, "has no decide"),
         ("arms", Always, {"engine": "leap"}, "asked in every round"),
         ("arms", "doo", {"rounds": 10}, "rounds: should list"),
         ("arms", "doo", {"rounds": []}, "rounds: .* at least 1"),

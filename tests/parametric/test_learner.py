@@ -117,8 +117,11 @@ def test_bad_input_is_refused(call, message):
 def test_bad_settings_are_refused():
     with pytest.raises(InputError, match="delta"):
         Learner(make_instance("logistic"), "doo", 100, delta=2)
-    with pytest.raises(InputError, match="give this to make_instance"):
-        Learner(make_instance("logistic"), "doo", 100, tau=0)
+    for key in ("tau", "theta", "sigma", "actions"):
+        with pytest.raises(InputError, match=f"{key}: .* give it to make_instance"):
+            Learner(make_instance("linear"), "doo", 100, **{key: 0})
+    with pytest.raises(InputError, match="did you mean 'delta'"):
+        Learner(make_instance("logistic"), "doo", 100, detla=0.1)
     with pytest.raises(InputError, match="what make_instance returns"):
         Learner("logistic", "doo", 100)
 

@@ -109,6 +109,9 @@ class Maker:
         try:
             signature.bind(**wanted)
         except TypeError as error:
+            if inspect.isclass(kind := getattr(self._source, "func", self._source)):
+                for method in self._methods:  # it may be written for the other paper's instances
+                    _method_of(self.name, kind, method, self._methods)
             raise InputError(
                 f"{self.name}: {error}. A policy's class or function can be given {', '.join(offered)}: "
                 "set its other arguments with functools.partial"
@@ -168,11 +171,16 @@ def _signature(function: Callable[..., Any]) -> inspect.Signature:
         return inspect.signature(lambda *anything: None)
 
 
-def _bound(name: str, policy: object, method: str, methods: Methods) -> tuple[Any, tuple[str, ...]]:
-    """The method, and its arguments' names if it needs them by name, as it does in another order."""
+def _method_of(name: str, policy: object, method: str, methods: Methods) -> Any:
     if not callable(function := getattr(policy, method, None)):
         needs = " and ".join(f"{each}({', '.join(methods[each])})" for each in methods)
         raise InputError(f"{name}: a Python policy here needs {needs}, and this has no {method}")
+    return function
+
+
+def _bound(name: str, policy: object, method: str, methods: Methods) -> tuple[Any, tuple[str, ...]]:
+    """The method, and its arguments' names if it needs them by name, as it does in another order."""
+    function = _method_of(name, policy, method, methods)
     signature, wanted = _signature(function), methods[method]
     places = zip(signature.parameters, wanted, strict=False)
     is_reordered = any(given in wanted and given != usual for given, usual in places)

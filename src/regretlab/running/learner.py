@@ -15,6 +15,7 @@ from numpy import ndarray as Array
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from regretlab.catalogue.instances import INSTANCES
 from regretlab.catalogue.loading import explained, load
 from regretlab.catalogue.model_files import rule_of
 from regretlab.catalogue.model_policies import PolicySettings, make_policy
@@ -58,8 +59,9 @@ class Learner(Saved):
         """`settings` are radius, delta, refit, and for the likelihood set bound, the radius of Θ."""
         if not isinstance(instance, Instance):
             raise InputError(f"instance: should be what make_instance returns (got {instance!r:.80})")
-        if "tau" in settings:
-            raise InputError("tau: the warm-up belongs to the instance, so give this to make_instance")
+        for key in sorted(settings.keys() - _Settings.model_fields.keys()):
+            if any(key in known.model_fields for known, _ in INSTANCES.values()):
+                raise InputError(f"{key}: this is a setting of an instance, so give it to make_instance")
         choices = dict(validated(_Settings, {"horizon": horizon, **settings}))
         bound = choices.pop("bound")
         plan = make_policy(policy, instance, **choices)
