@@ -118,7 +118,7 @@ def test_bad_settings_are_refused():
     with pytest.raises(InputError, match="delta"):
         Learner(make_instance("logistic"), "doo", 100, delta=2)
     for key in ("tau", "theta", "sigma", "actions"):
-        with pytest.raises(InputError, match=f"{key}: .* give it to make_instance"):
+        with pytest.raises(InputError, match=f"{key}: .* settings to make_instance, .* actions to decide"):
             Learner(make_instance("linear"), "doo", 100, **{key: 0})
     with pytest.raises(InputError, match="did you mean 'delta'"):
         Learner(make_instance("logistic"), "doo", 100, detla=0.1)

@@ -104,17 +104,15 @@ class Maker:
                 )
 
     def _wanted(self, offered: dict[str, Any]) -> dict[str, Any]:
-        signature, fixed = _signature(self._source), getattr(self._source, "keywords", {})  # by a `partial`
+        signature = _signature(self._source)
+        fixed = self._source.keywords if isinstance(self._source, partial) else {}
         wanted = {key: offered[key] for key in signature.parameters if key in offered and key not in fixed}
         try:
             signature.bind(**wanted)
         except TypeError as error:
-            if inspect.isclass(kind := getattr(self._source, "func", self._source)):
-                for method in self._methods:  # it may be written for the other paper's instances
-                    _method_of(self.name, kind, method, self._methods)
             raise InputError(
-                f"{self.name}: {error}. A policy's class or function can be given {', '.join(offered)}: "
-                "set its other arguments with functools.partial"
+                f"{self.name}: {error}; {_needs(self._methods)}, and its class or function can be given "
+                f"{', '.join(offered)}. If it is such a policy, set other arguments with functools.partial"
             ) from None
         return wanted
 
@@ -124,7 +122,7 @@ def defines(module: UserFile, methods: Methods) -> bool:
     first = next(iter(methods))
     if not hasattr(module, "POLICY"):
         return any(first in vars(kind) for kind in _classes(module))
-    if hasattr(source := getattr(module.POLICY, "func", module.POLICY), "observe") or not callable(source):
+    if hasattr(source := _unwrapped(module.POLICY), "observe") or not callable(source):
         return hasattr(source, first)
     return ("declared" in _signature(source).parameters) == (methods is SELLER)
 
@@ -159,8 +157,12 @@ def _pickled(value: object) -> bytes:
         return b""
 
 
+def _unwrapped(source: Any) -> Any:
+    return source.func if isinstance(source, partial) else source
+
+
 def _name_of(source: Any) -> str:
-    source = getattr(source, "func", source)
+    source = _unwrapped(source)
     return getattr(source, "__name__", type(source).__name__)
 
 
@@ -171,16 +173,15 @@ def _signature(function: Callable[..., Any]) -> inspect.Signature:
         return inspect.signature(lambda *anything: None)
 
 
-def _method_of(name: str, policy: object, method: str, methods: Methods) -> Any:
-    if not callable(function := getattr(policy, method, None)):
-        needs = " and ".join(f"{each}({', '.join(methods[each])})" for each in methods)
-        raise InputError(f"{name}: a Python policy here needs {needs}, and this has no {method}")
-    return function
+def _needs(methods: Methods) -> str:
+    calls = " and ".join(f"{each}({', '.join(methods[each])})" for each in methods)
+    return f"a Python policy here needs {calls}"
 
 
 def _bound(name: str, policy: object, method: str, methods: Methods) -> tuple[Any, tuple[str, ...]]:
     """The method, and its arguments' names if it needs them by name, as it does in another order."""
-    function = _method_of(name, policy, method, methods)
+    if not callable(function := getattr(policy, method, None)):
+        raise InputError(f"{name}: {_needs(methods)}, and this has no {method}")
     signature, wanted = _signature(function), methods[method]
     places = zip(signature.parameters, wanted, strict=False)
     is_reordered = any(given in wanted and given != usual for given, usual in places)

@@ -61,7 +61,10 @@ class Learner(Saved):
             raise InputError(f"instance: should be what make_instance returns (got {instance!r:.80})")
         for key in sorted(settings.keys() - _Settings.model_fields.keys()):
             if any(key in known.model_fields for known, _ in INSTANCES.values()):
-                raise InputError(f"{key}: this is a setting of an instance, so give it to make_instance")
+                raise InputError(
+                    f"{key}: a Learner's settings are radius, delta, refit and bound. Give an instance's own "
+                    "settings to make_instance, and a round's context and actions to decide"
+                )
         choices = dict(validated(_Settings, {"horizon": horizon, **settings}))
         bound = choices.pop("bound")
         plan = make_policy(policy, instance, **choices)
