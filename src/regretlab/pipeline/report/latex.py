@@ -10,7 +10,7 @@ from regretlab.evidence.statements import title
 from regretlab.files import replacing
 from regretlab.pipeline.layout import LATEX, Layout
 from regretlab.pipeline.overview import repair_in_words, standing_in_words
-from regretlab.pipeline.report.typography import scripted
+from regretlab.pipeline.report.typography import SIGNS, scripted
 
 STATEMENTS = {"statement": 0.16, "what it says": 0.34, "as printed": 0.15, "repair": 0.35}  # shares of width
 CHECKS = {
@@ -58,13 +58,12 @@ def _statement(row: pd.Series) -> list[str]:
 
 
 def _check(row: pd.Series, paper: str | None) -> list[str]:
-    relation = {"at-most": "≤", "at-least": "≥", "equals": "="}[row.relation]
     interval = f" ({row.low:.3g} to {row.high:.3g})" if row.low < row.high else ""
     return [
         f"{paper}, {title(row.claim)}" if paper else title(row.claim),
         f"{row.check}, as {row.form}",
         str(row.instance),
-        f"{relation} {row.predicted:.3g}" + f" within {row.tolerance:.2g}" * bool(row.tolerance),
+        f"{SIGNS[row.relation]} {row.predicted:.3g}" + f" within {row.tolerance:.2g}" * bool(row.tolerance),
         "–" if pd.isna(row.estimate) else f"{row.estimate:.3g}{interval}".replace("inf", "∞"),
         row.verdict,
     ]

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import jinja2
 import pandas as pd
 
-from regretlab.evidence.statements import title
 from regretlab.files import replacing
 from regretlab.pipeline import overview
 from regretlab.pipeline.config import Run
@@ -20,8 +19,8 @@ from regretlab.pipeline.readings import papers, statements
 from regretlab.pipeline.report import markup, provenance
 from regretlab.pipeline.report.captions import captions
 from regretlab.pipeline.report.latex import write_latex
-from regretlab.pipeline.report.texts import read_figures, texts
-from regretlab.pipeline.report.typography import as_html
+from regretlab.pipeline.report.texts import IN_WORDS, read_figures, texts
+from regretlab.pipeline.report.typography import SIGNS, as_html
 from regretlab.pipeline.tables import read_claims, read_table, write_table
 
 MOST_ROWS, FIRST_ROWS = 10_000, 60  # of a table that the page holds whole, and of a longer one
@@ -87,15 +86,8 @@ def _templates(**shared: Any) -> jinja2.Environment:
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    templates.globals.update(shared)
-    templates.filters.update(
-        text=as_html,
-        number=_number,
-        entries=_entries,
-        claim_title=title,
-        repair=overview.repair_in_words,
-        standing=overview.standing_in_words,
-    )
+    templates.globals.update(shared, signs=SIGNS)
+    templates.filters.update(IN_WORDS, text=as_html, number=_number, entries=_entries)
     return templates
 
 

@@ -16,6 +16,12 @@ from regretlab.pipeline.report.typography import escaped_markdown
 from regretlab.pipeline.study import STUDIES, Folder
 from regretlab.pipeline.tables import read_claims, read_table
 
+IN_WORDS: dict[str, Callable[..., str]] = {  # the filters that every template has
+    "claim_title": title,
+    "repair": overview.repair_in_words,
+    "standing": overview.standing_in_words,
+}
+
 
 def texts(results: Path, text: Callable[[str], str] = escaped_markdown) -> jinja2.Environment:
     """Of our own studies, in a run's results or the published copy. `text` makes Markdown of plain text."""
@@ -25,9 +31,7 @@ def texts(results: Path, text: Callable[[str], str] = escaped_markdown) -> jinja
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(
-        text=text, claim_title=title, repair=overview.repair_in_words, standing=overview.standing_in_words
-    )
+    templates.filters.update(IN_WORDS, text=text)
     claims = read_claims(results / "claims.csv")
     claims = claims[claims.study.isin(list(STUDIES))]
     judged = statements(claims)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from markupsafe import Markup, escape
 
+SIGNS = {"at-most": "≤", "at-least": "≥", "equals": "="}  # of a claim's relation
 SCIENTIFIC = re.compile(r"(?<![\w.-])(\d(?:\.\d+)?)e([+-]\d\d)\b")
 SCRIPT = re.compile(
     r"\^\((?P<group>(?:[^()]|\([^()]*\))+)\)|\^(?P<power>[−-]?\d+(?:\.\d+)?|[A-Za-z]\b)"

@@ -148,11 +148,9 @@ def draw_customers(market: Market, rng: np.random.Generator, count: int) -> np.n
 
 def score(market: Market, customers: np.ndarray, prices: np.ndarray) -> Outcome:
     """What these prices lose on these customers."""
-    (low, high), arrays = (
-        market.declared.prices,
-        (np.ascontiguousarray(v, float) for v in (customers, prices)),
-    )
-    outcome = Outcome(*_scoring(market.demand)(*arrays, (float(low), float(high))))
+    low, high = map(float, market.declared.prices)
+    customers, prices = np.ascontiguousarray(customers, float), np.ascontiguousarray(prices, float)
+    outcome = Outcome(*_scoring(market.demand)(customers, prices, (low, high)))
     if not math.isfinite(outcome.regret):
         raise InputError("the market's mean demand or best price is not finite for some customer")
     return outcome
